@@ -1,0 +1,1 @@
+"""Sakuin: a live listing of articles for every keyword."""

@@ -1,0 +1,1 @@
+"""Sakuin on Kafka: the worker, its console and the command line."""
