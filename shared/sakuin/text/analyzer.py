@@ -1,0 +1,58 @@
+"""The trained reader of articles: the part of a model that turns text into terms."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from sakuin.events import Article, Keyword
+from sakuin.text.characters import normalize_long
+from sakuin.text.documents import Documents, Passages, clean
+from sakuin.text.segmenter import Segmenter
+from sakuin.text.vocabulary import learn_vocabulary
+
+_VOCABULARY_FILE = "vocabulary.json"
+
+
+class Analyzer:
+    """Reads Japanese, English and text that mixes them. Made by `train_analyzer` or `load`."""
+
+    def __init__(self, vocabulary: Sequence[str], surfaces: Mapping[str, int]) -> None:
+        self.vocabulary: Sequence[str] = tuple(vocabulary)
+        """The content terms, most widespread first. A term's id is its position."""
+        self._segmenter = Segmenter(self.vocabulary, surfaces)
+
+    def read(self, articles: Sequence[Article]) -> Documents:
+        passages = Passages.of(
+            clean(field) for article in articles for field in (article.title, article.body)
+        )
+        segments = self._segmenter.segment(passages)
+        offsets = segments.offsets
+        title_lengths = (offsets[1::2] - offsets[:-1:2]).astype(np.int32)
+        return Documents(
+            passages, segments.tokens, offsets[::2].copy(), title_lengths, segments.known_characters
+        )
+
+    def term_ids(self, phrase: str) -> NDArray[np.int32]:
+        """The known terms of a keyword or query, in order."""
+        return self._segmenter.segment(Passages.of([normalize_long(phrase)])).tokens
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        stored = {"terms": self.vocabulary, "surfaces": self._segmenter.surfaces}
+        (folder / _VOCABULARY_FILE).write_bytes(orjson.dumps(stored))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Analyzer":
+        stored = orjson.loads((folder / _VOCABULARY_FILE).read_bytes())
+        return cls(stored["terms"], stored["surfaces"])
+
+
+def train_analyzer(articles: Sequence[Article], keywords: Sequence[Keyword] = ()) -> Analyzer:
+    """Learn the vocabulary of `articles`. The same input always gives the same analyzer."""
+    titles = [clean(article.title) for article in articles]
+    bodies = [clean(article.body) for article in articles]
+    names = (normalize_long(name) for k in keywords for name in (k.keyword, *k.synonyms))
+    return Analyzer(*learn_vocabulary(titles, bodies, names))
