@@ -62,8 +62,7 @@ PROPERTIES: Mapping[str, object] = {
     "log.cleaner.dedupe.buffer.size": 32 << 20,
     # A topic that some producer creates by writing to it must not lose records after a week.
     "log.retention.ms": -1,
-    # After a crash the broker waits out its former session. While that runs out only in
-    # quiet, a short one is safe: there is no other broker to take over.
+    # After a crash, the broker waits out its former session before it starts.
     "broker.heartbeat.interval.ms": 500,
     "broker.session.timeout.ms": 6000,
 }
@@ -131,10 +130,15 @@ class LocalKafka:
             raise
 
     def stop(self, *, crash: bool = False) -> None:
-        """Shut the broker down, or with `crash` kill it as a power cut would."""
+        """Shut the broker down, or with `crash` kill it outright."""
         if self._process is not None:
             self._process.communicate(b"!" if crash else None)
             self._process = None
+
+    def wait(self) -> None:
+        """Block for as long as the broker runs."""
+        if self._process is not None:
+            self._process.wait()
 
     def restart(self, *, crash: bool = False) -> None:
         """Stop and start again, on the same port and with the same topics."""

@@ -1,0 +1,29 @@
+from .admin import ensure_topics
+from .clients import admin_client, consumer_client, producer_client
+from .cluster import Cluster
+from .connection import Connection
+from .errors import BrokerError, GapError, KafkaUnavailableError, TopicError
+from .local import LocalKafka, free_port
+from .reading import Record, TopicReader, read_to_end
+from .topics import MAX_RECORD_BYTES, Topics, TopicSpec
+
+__all__ = [
+    "MAX_RECORD_BYTES",
+    "BrokerError",
+    "Cluster",
+    "Connection",
+    "GapError",
+    "KafkaUnavailableError",
+    "LocalKafka",
+    "Record",
+    "TopicError",
+    "TopicReader",
+    "TopicSpec",
+    "Topics",
+    "admin_client",
+    "consumer_client",
+    "ensure_topics",
+    "free_port",
+    "producer_client",
+    "read_to_end",
+]
