@@ -1,0 +1,1 @@
+"""The engine: an article shard turns articles into matches, and listings turn those into pages."""

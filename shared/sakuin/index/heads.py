@@ -1,0 +1,88 @@
+"""The best matches of recently drawn pages, kept in memory so that a redraw reads nothing."""
+
+import bisect
+from collections import OrderedDict
+from collections.abc import Iterator
+
+from sakuin.index.entries import Entry, cost_of, entry_of
+from sakuin.index.match_store import MatchStore
+from sakuin.index.matches import Match
+
+MAX_ENTRIES = 150_000
+SPARE_ENTRIES = 16
+
+
+class Head:
+    """A prefix of one keyword's stored matches, in order. It grows on demand."""
+
+    def __init__(self, store: MatchStore, key: str, step: int) -> None:
+        self._store, self._key, self._step = store, key, step
+        self._entries: list[Entry] = []
+        self._by_id: dict[str, Entry] = {}
+        self._complete = False
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[Entry]:
+        yield from self._entries
+        while not self._complete:
+            last = self._entries[-1] if self._entries else None
+            more = self._store.following(self._key, last, self._step)
+            self._complete = len(more) < self._step
+            self._entries += more
+            self._by_id.update((entry.id, entry) for entry in more)
+            yield from more
+
+    def apply(self, match: Match) -> bool:
+        """Follow a change to the store. False if it lies beyond the head."""
+        old = self._by_id.pop(match.id, None)
+        if old:
+            del self._entries[bisect.bisect_left(self._entries, old[:2])]
+        if match.card is None:
+            return old is not None
+        place = cost_of(match.score, match.card, self._store.half_life), match.id
+        if not self._complete and (not self._entries or place > self._entries[-1][:2]):
+            return old is not None
+        entry = self._by_id[match.id] = entry_of(match, self._store.half_life)
+        bisect.insort(self._entries, entry)
+        return True
+
+    def trim(self, length: int) -> None:
+        for entry in self._entries[length:]:
+            del self._by_id[entry.id]
+            self._complete = False
+        del self._entries[length:]
+
+
+class Heads:
+    """Heads by keyword. Past a budget, the least recently drawn are let go."""
+
+    def __init__(self, store: MatchStore, top: int) -> None:
+        self._store = store
+        self._step = top + SPARE_ENTRIES
+        self._heads: OrderedDict[str, Head] = OrderedDict()
+        self._sizes: dict[str, int] = {}
+        self._total = 0
+
+    def get(self, key: str) -> Head | None:
+        return self._heads.get(key)
+
+    def open(self, key: str) -> Head:
+        if key not in self._heads:
+            self._heads[key] = Head(self._store, key, self._step)
+        self._heads.move_to_end(key)
+        return self._heads[key]
+
+    def close(self, key: str, depth: int) -> None:
+        """Keep the `depth` entries that a drawing read, and a few to refill from."""
+        head = self._heads[key]
+        head.trim(depth + SPARE_ENTRIES)
+        self._total += len(head) - self._sizes.get(key, 0)
+        self._sizes[key] = len(head)
+        while self._total > MAX_ENTRIES:
+            self.drop(next(iter(self._heads)))
+
+    def drop(self, key: str) -> None:
+        self._heads.pop(key, None)
+        self._total -= self._sizes.pop(key, 0)

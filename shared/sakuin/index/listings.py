@@ -1,0 +1,194 @@
+"""The second stage: matches, feedback and edits in, listings out."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sakuin.clicks.feedback import NEVER, Feedback, Verdict, day_of, judge
+from sakuin.events import Edit, Listing
+from sakuin.index.catalog import Catalog, changed_keys
+from sakuin.index.entries import freshness
+from sakuin.index.feedback_store import FeedbackStore
+from sakuin.index.heads import Heads
+from sakuin.index.match_store import MatchStore
+from sakuin.index.matches import Match
+from sakuin.index.page import END_OF_TIME, Omission, Page, draw_page
+from sakuin.index.settings import ListingSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """Where an article stands on a page, and what put it there."""
+
+    status: Literal["listed", "below_top", "unmatched"] | Omission
+    position: int | None = None
+    duplicate_of: str | None = None
+    freshness: float = 1.0
+    """The factor on its score for its age, against an article published now."""
+    feedback: Verdict | None = None
+    edits: tuple[Edit, ...] = ()
+
+
+class Listings:
+    """The pages of the keywords for which `owns(key)` holds.
+
+    Nothing here commits. After a rollback, make a new object. `as_of` must not go back past
+    midnight UTC, because feedback that has left its window is deleted.
+    """
+
+    def __init__(
+        self,
+        model_id: str,
+        db: sqlite3.Connection,
+        settings: ListingSettings,
+        catalog: Catalog,
+        owns: Callable[[str], bool] = lambda key: True,
+    ) -> None:
+        self._model_id, self._settings, self._owns = model_id, settings, owns
+        self._matches = MatchStore(db, settings.half_life)
+        self._feedback = FeedbackStore(db)
+        self._heads = Heads(self._matches, settings.top)
+        self._catalog = catalog
+        self._dirty = set(catalog.keywords)
+        self._drawn: dict[str, int] = {}
+        self._verdicts: dict[str, Mapping[str, Verdict]] = {}
+        self._valid_until: dict[str, datetime] = {}
+        self._next_change = END_OF_TIME
+        self._today = NEVER
+
+    @property
+    def dirty(self) -> bool:
+        return bool(self._dirty)
+
+    def apply(self, matches: Iterable[Match]) -> None:
+        """Matches of unknown keywords are kept too: the keyword may be on its way."""
+        latest = list({(match.key, match.id): match for match in matches}.values())
+        self._matches.put(latest)
+        for match in latest:
+            head = self._heads.get(match.key)
+            if head is None:
+                self._dirty.add(match.key)
+            elif head.apply(match) or self._is_singled_out(match):
+                self._dirty.add(match.key)
+                if len(head) > 4 * self._settings.top + 200:  # a backlog: reading afresh is cheaper
+                    self._heads.drop(match.key)
+
+    def apply_feedback(self, states: Sequence[Feedback]) -> None:
+        self._feedback.merge(states)
+        self._rejudge({state.key for state in states})
+
+    def set_catalog(self, catalog: Catalog) -> None:
+        old, self._catalog = self._catalog, catalog
+        self._dirty |= changed_keys(old.keywords, catalog.keywords)
+        for page in changed_keys(old.edits, catalog.edits):
+            self._dirty.update(catalog.keywords if page is None else [page])
+
+    def redraw_all(self) -> None:
+        """Make the next `render` return every page, changed or not."""
+        self._dirty.update(self._catalog.keywords)
+        self._drawn = dict.fromkeys(self._drawn, 0)
+
+    def render(self, as_of: datetime, limit: int | None = None) -> dict[str, Listing | None]:
+        """The pages that differ from when they were last rendered; None for a removed keyword.
+
+        With a `limit`, only that many are drawn and the rest stay dirty.
+        """
+        self._advance(as_of)
+        changed: dict[str, Listing | None] = {}
+        for _ in range(min(len(self._dirty), limit or len(self._dirty))):
+            key = self._dirty.pop()
+            if key not in self._catalog.keywords:
+                self._heads.drop(key)
+                if self._drawn.pop(key, None) is not None:
+                    changed[key] = None
+            elif self._owns(key):
+                page = self._draw(key, as_of)
+                name = self._catalog.keywords[key].keyword
+                fingerprint = hash((name, *[entry.fingerprint for entry in page.entries]))
+                if self._drawn.get(key) != fingerprint:
+                    self._drawn[key] = fingerprint
+                    changed[key] = self._listing(key, page)
+        return changed
+
+    def listing(self, key: str, as_of: datetime) -> Listing | None:
+        """One page as it stands, if its keyword is live. `render` still reports its change."""
+        if key not in self._catalog.keywords:
+            return None
+        self._advance(as_of)
+        return self._listing(key, self._draw(key, as_of))
+
+    def placement(self, key: str, article_id: str, as_of: datetime) -> Placement:
+        self._advance(as_of)
+        page = self._draw(key, as_of)
+        edits = tuple(e for e in self._catalog.edits_on(key, as_of) if e.id == article_id)
+        verdict = self._judged(key).get(article_id)
+        entry = next(self._matches.find(key, [article_id]), None)
+        if entry is None:
+            return Placement("unmatched", feedback=verdict, edits=edits)
+        half_life = self._settings.half_life
+        age = freshness(as_of, half_life) - freshness(entry.card.published_at, half_life)
+        ids = [each.id for each in page.entries]
+        position = ids.index(article_id) + 1 if article_id in ids else None
+        absent: Literal["below_top", "unmatched"] = "below_top" if entry.item.score else "unmatched"
+        return Placement(
+            "listed" if position else page.omitted.get(article_id) or absent,
+            position,
+            page.duplicate_of.get(article_id),
+            0.5 ** max(age, 0),
+            verdict,
+            edits,
+        )
+
+    def matches(self) -> Iterator[Match]:
+        return self._matches.matches()
+
+    def _draw(self, key: str, as_of: datetime) -> Page:
+        edits = list(self._catalog.edits_on(key, as_of))
+        verdicts = self._judged(key)
+        ids = {edit.id for edit in edits if edit.action == "pin"}
+        ids.update(article_id for article_id, verdict in verdicts.items() if verdict.boost != 1)
+        singled_out = {entry.id: entry for entry in self._matches.find(key, ids)}
+        page = draw_page(self._heads.open(key), singled_out, edits, verdicts, self._settings, as_of)
+        self._heads.close(key, page.depth)
+        self._valid_until[key] = page.valid_until
+        self._next_change = min(self._next_change, page.valid_until)
+        return page
+
+    def _listing(self, key: str, page: Page) -> Listing:
+        return Listing(
+            keyword=self._catalog.keywords[key].keyword,
+            model=self._model_id,
+            items=tuple([entry.item for entry in page.entries]),
+        )
+
+    def _advance(self, as_of: datetime) -> None:
+        """Mark the pages that the clock has changed."""
+        if day_of(as_of) != self._today:
+            self._today = day_of(as_of)
+            self._rejudge(self._feedback.keys())
+            self._feedback.forget_before(self._first_day)
+        if as_of >= self._next_change:
+            due = [key for key, until in self._valid_until.items() if until <= as_of]
+            self._dirty.update(due)
+            for key in due:
+                del self._valid_until[key]
+            self._next_change = min(self._valid_until.values(), default=END_OF_TIME)
+
+    @property
+    def _first_day(self) -> int:
+        return max(self._today - self._settings.feedback_window.days, NEVER + 1)
+
+    def _judged(self, key: str) -> Mapping[str, Verdict]:
+        if key not in self._verdicts:
+            self._verdicts[key] = judge(self._feedback.tallies(key, self._first_day, self._today))
+        return self._verdicts[key]
+
+    def _rejudge(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            self._verdicts.pop(key, None)
+            self._dirty.add(key)
+
+    def _is_singled_out(self, match: Match) -> bool:
+        return match.id in self._catalog.pins or match.id in self._verdicts.get(match.key, ())

@@ -1,0 +1,76 @@
+"""Scores batches of articles on every core."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from sakuin.events import Article, Keyword
+from sakuin.index.scoring import Scored, Scorer
+from sakuin.index.versions import Versioned
+from sakuin.model import Model
+
+BATCHES_BEFORE_HELP = 4
+"""A small input is finished sooner than a helper can load the model."""
+
+_scorer: Scorer
+
+Batch = list[Versioned]
+
+
+def score_batches(
+    batches: Iterable[Batch],
+    model: Model,
+    model_folder: Path,
+    keywords: Mapping[str, Keyword],
+    min_score: float,
+    processes: int,
+) -> Iterator[tuple[Batch, dict[str, Scored]]]:
+    """Batches with their scores by id, in no set order.
+
+    This process takes a batch itself whenever the helpers have enough queued, so the load evens
+    out and only a few batches are in memory.
+    """
+    scorer = Scorer(model, keywords, min_score, tagging=False)
+    helpers = processes - 1
+    pool = ProcessPoolExecutor(
+        max(helpers, 1),
+        multiprocessing.get_context("spawn"),
+        initializer=_start_helper,
+        initargs=(model_folder, keywords, min_score),
+    )
+    queued: dict[Future[dict[str, Scored]], Batch] = {}
+    with pool, threadpool_limits(1):
+        for number, batch in enumerate(batches):
+            articles = [record.article for record in batch if not record.article.deleted]
+            if number >= BATCHES_BEFORE_HELP and len(queued) < 2 * helpers:
+                queued[pool.submit(_help, articles)] = batch
+            else:
+                yield batch, scorer.score_by_id(articles)
+            for future in [future for future in queued if future.done()]:
+                yield queued.pop(future), future.result()
+        for future in as_completed(queued):
+            yield queued[future], future.result()
+
+
+def _start_helper(model_folder: Path, keywords: Mapping[str, Keyword], min_score: float) -> None:
+    global _scorer
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _scorer = Scorer(Model.load(model_folder), keywords, min_score, tagging=False)
+    threadpool_limits(1)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _help(articles: list[Article]) -> dict[str, Scored]:
+    return _scorer.score_by_id(articles)

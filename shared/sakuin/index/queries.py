@@ -1,0 +1,110 @@
+"""Listings made on request: for any phrase, or of the articles related to one.
+
+Each has two halves, so that shards may be in different processes. The first finds and scores
+candidates in the shards at hand; `order` makes one page of the matches from all of them.
+"""
+
+import heapq
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sakuin.events import Article, Item, Keyword
+from sakuin.index.article_store import Stored
+from sakuin.index.catalog import Catalog
+from sakuin.index.duplicates import are_copies, signatures
+from sakuin.index.entries import entry_of
+from sakuin.index.matches import Card, Match
+from sakuin.index.page import draw_page
+from sakuin.index.scoring import Scorer
+from sakuin.index.settings import ListingSettings
+from sakuin.index.shard import ArticleShard
+from sakuin.model import Model
+from sakuin.text import keyword_key
+
+SPARE_CANDIDATES = 4
+"""Beyond the number asked for. Each candidate costs a full pass of the model."""
+CATCH_UP_ARTICLES = 128
+"""A query first lets a shard's indexes catch up, if they are no further behind than this."""
+
+
+def search(
+    model: Model, shards: Sequence[ArticleShard], keyword: Keyword, min_score: float, limit: int
+) -> list[Match]:
+    key = keyword_key(keyword.keyword)
+    scorer = Scorer(model, {key: keyword}, min_score, tagging=False)
+    limit += SPARE_CANDIDATES
+    _catch_up(shards)
+    hits = [[(shard, n) for n in shard.retrieval.mentioning(keyword, limit)] for shard in shards]
+    in_turn = [hit for row in itertools.zip_longest(*hits) for hit in row if hit]
+    near = _nearest(shards, scorer.keyword_set.vectors[0], limit)
+    articles = {stored.article.id: stored.article for stored in _fetch(in_turn[:limit] + near)}
+    return [
+        Match(key, article_id, *scored.scores[key], Card.of(articles[article_id], scored.signature))
+        for article_id, scored in scorer.score_by_id(articles.values()).items()
+        if key in scored.scores
+    ]
+
+
+def related(
+    model: Model, shards: Sequence[ArticleShard], article: Article, limit: int
+) -> list[Match]:
+    """The article need not be in any shard. It and its copies are left out."""
+    encoded = model.encode([article])
+    own = Card.of(article, signatures(encoded.documents.passages)[0])
+    _catch_up(shards)
+    others = []
+    for stored in _fetch(_nearest(shards, encoded.vectors[0], 3 * limit + SPARE_CANDIDATES)):
+        assert stored.scored is not None
+        card = Card.of(stored.article, stored.scored.signature)
+        if stored.article.id != article.id and not are_copies(own, card):
+            others.append((stored.article, card))
+    if not others:
+        return []
+    scores = model.relatedness(encoded, model.encode([other for other, _ in others]))
+    return [
+        Match("", other.id, round(score, 4), False, card)
+        for (other, card), score in zip(others, scores.tolist(), strict=True)
+    ]
+
+
+def order(
+    matches: Iterable[Match],
+    catalog: Catalog,
+    settings: ListingSettings,
+    as_of: datetime,
+    limit: int,
+    key: str | None = None,
+) -> tuple[Item, ...]:
+    """The page for a keyword's key, or with none, a page of related articles: these go by
+    relevance alone. Blocks, embargoes and the collapse of copies hold as on any page."""
+    half_life = None if key is None else settings.half_life
+    ranked = sorted({match.id: entry_of(match, half_life) for match in matches}.values())
+    blocks = [edit for edit in catalog.edits_on(key or "", as_of) if edit.action == "block"]
+    page = draw_page(ranked, {}, blocks, {}, replace(settings, top=limit), as_of)
+    return tuple(entry.item for entry in page.entries)
+
+
+def _catch_up(shards: Sequence[ArticleShard]) -> None:
+    for shard in shards:
+        while 0 < shard.retrieval.behind <= CATCH_UP_ARTICLES:
+            shard.retrieval.warm()
+
+
+def _nearest(
+    shards: Sequence[ArticleShard], vector: NDArray[np.float32], limit: int
+) -> list[tuple[ArticleShard, int]]:
+    found = [
+        (cosine, shard, number)
+        for shard in shards
+        for cosine, number in shard.retrieval.nearest(vector, limit)
+    ]
+    return [(shard, n) for _, shard, n in heapq.nlargest(limit, found, key=lambda hit: hit[0])]
+
+
+def _fetch(places: Iterable[tuple[ArticleShard, int]]) -> list[Stored]:
+    return [stored for shard, n in dict.fromkeys(places) for stored in shard.store.by_number([n])]
