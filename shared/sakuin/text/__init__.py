@@ -10,12 +10,14 @@ from sakuin.text.folding import keyword_key
 
 if TYPE_CHECKING:
     from sakuin.text.analyzer import Analyzer, train_analyzer
+    from sakuin.text.boilerplate import Boilerplate
     from sakuin.text.documents import Documents
     from sakuin.text.markup import visible_text
     from sakuin.text.mentions import MentionFinder, Mentions, Span
 
 __all__ = [
     "Analyzer",
+    "Boilerplate",
     "Documents",
     "MentionFinder",
     "Mentions",
@@ -28,6 +30,7 @@ __all__ = [
 _MODULES = {
     "Analyzer": "analyzer",
     "train_analyzer": "analyzer",
+    "Boilerplate": "boilerplate",
     "Documents": "documents",
     "visible_text": "markup",
     "MentionFinder": "mentions",

@@ -8,25 +8,33 @@ import orjson
 from numpy.typing import NDArray
 
 from sakuin.events import Article, Keyword
+from sakuin.text.boilerplate import Boilerplate
 from sakuin.text.characters import normalize_long
-from sakuin.text.documents import Documents, Passages, clean
+from sakuin.text.documents import Documents, Passages, clean, clean_article
+from sakuin.text.repeats import find_boilerplate
 from sakuin.text.segmenter import Segmenter
 from sakuin.text.vocabulary import learn_vocabulary
 
+BOILERPLATE_FILE = "boilerplate.txt"
 _VOCABULARY_FILE = "vocabulary.json"
 
 
 class Analyzer:
     """Reads Japanese, English and text that mixes them. Made by `train_analyzer` or `load`."""
 
-    def __init__(self, vocabulary: Sequence[str], surfaces: Mapping[str, int]) -> None:
+    def __init__(
+        self, vocabulary: Sequence[str], surfaces: Mapping[str, int], boilerplate: Boilerplate
+    ) -> None:
+        self.boilerplate = boilerplate
         self.vocabulary: Sequence[str] = tuple(vocabulary)
         """The content terms, most widespread first. A term's id is its position."""
         self._segmenter = Segmenter(self.vocabulary, surfaces)
 
     def read(self, articles: Sequence[Article]) -> Documents:
         passages = Passages.of(
-            clean(field) for article in articles for field in (article.title, article.body)
+            field
+            for article in articles
+            for field in self.boilerplate.remove(clean(article.title), clean(article.body))
         )
         segments = self._segmenter.segment(passages)
         offsets = segments.offsets
@@ -43,16 +51,26 @@ class Analyzer:
         folder.mkdir(parents=True, exist_ok=True)
         stored = {"terms": self.vocabulary, "surfaces": self._segmenter.surfaces}
         (folder / _VOCABULARY_FILE).write_bytes(orjson.dumps(stored))
+        (folder / BOILERPLATE_FILE).write_bytes(self.boilerplate.to_text().encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Analyzer":
         stored = orjson.loads((folder / _VOCABULARY_FILE).read_bytes())
-        return cls(stored["terms"], stored["surfaces"])
+        return cls(stored["terms"], stored["surfaces"], Boilerplate.load(folder / BOILERPLATE_FILE))
 
 
-def train_analyzer(articles: Sequence[Article], keywords: Sequence[Keyword] = ()) -> Analyzer:
-    """Learn the vocabulary of `articles`. The same input always gives the same analyzer."""
-    titles = [clean(article.title) for article in articles]
-    bodies = [clean(article.body) for article in articles]
+def train_analyzer(
+    articles: Sequence[Article],
+    keywords: Sequence[Keyword] = (),
+    boilerplate: Boilerplate | None = None,
+) -> Analyzer:
+    """Learn the vocabulary of `articles`, and their boilerplate unless that is given.
+
+    The same input always gives the same analyzer.
+    """
+    cleaned = [clean_article(article) for article in articles]
+    if boilerplate is None:
+        boilerplate = find_boilerplate(cleaned, keywords)
+    texts = ["\n".join(boilerplate.remove(article.title, article.body)) for article in cleaned]
     names = (normalize_long(name) for k in keywords for name in (k.keyword, *k.synonyms))
-    return Analyzer(*learn_vocabulary(titles, bodies, names))
+    return Analyzer(*learn_vocabulary(texts, names), boilerplate)

@@ -96,3 +96,21 @@ def normalize_long(text: str) -> str:
 def fold(text: str) -> str:
     """Normalised text, folded. The length stays the same."""
     return text.lower() if text.isascii() else to_text(fold_codes(to_codes(text)))
+
+
+def origins(text: str) -> list[tuple[int, int]]:
+    """For each character of `normalize_long(text)`, the start and end of its source in `text`."""
+    found: list[tuple[int, int]] = []
+    cluster, start, length = "", 0, 0  # characters that normalise together, and into how many
+    for i, character in enumerate(text):
+        alone = len(folding.normalize(character))
+        if not alone:
+            continue
+        together = len(normalize_long(cluster + character))
+        if together < length + alone or (cluster and unicodedata.combining(character)):
+            del found[len(found) - length :]
+            cluster, length = (cluster + character)[: 2 * _MAX_MARKS], together
+        else:
+            cluster, start, length = character, i, alone
+        found += [(start, i + 1)] * length
+    return found

@@ -1,12 +1,13 @@
 """Batches of articles after reading."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sakuin.events import Article
 from sakuin.text.characters import (
     DIGIT,
     HIRAGANA,
@@ -24,6 +25,10 @@ END = "\x00"  # normalising removes it from the text itself
 def clean(field: str) -> str:
     """A title or body as normalised plain text."""
     return normalize_long(without_urls(visible_text(field)))
+
+
+def clean_article(article: Article) -> Article:
+    return replace(article, title=clean(article.title), body=clean(article.body))
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,33 @@
-"""Finding where articles name keywords."""
+"""Finding where articles name keywords.
+
+One automaton holds every spelling of every keyword and runs over the text, both folded and
+without joiners. Each occurrence is then judged in its surroundings, and verdicts are remembered.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 from numpy.typing import NDArray
 
 from sakuin.events import Keyword
-from sakuin.text.characters import DIGIT, LETTER, fold, normalize_long, to_text
-from sakuin.text.documents import Documents, Passages
+from sakuin.text.boundaries import is_mention
+from sakuin.text.characters import JOINER, LETTER, normalize_long, origins, to_text
+from sakuin.text.documents import END, Documents, Passages
+from sakuin.text.english import STOP_WORDS
+from sakuin.text.spellings import Spelling, spellings_of
+from sakuin.text.surroundings import Places, follows_negation, surroundings
+
+_MAX_VERDICTS = 200_000
+_MAX_SPREAD = 4  # an occurrence this many times its spelling's length is mostly joiners
+_MAX_DFA_CHARACTERS = 100_000  # a DFA is the fastest automaton, and by far the largest
 
 
 @dataclass(frozen=True, slots=True)
 class Mentions:
-    """Parallel arrays, one entry for each article and keyword that it mentions, in that order."""
+    """Parallel arrays with an entry for each article and keyword that it mentions, so sorted."""
 
     article: NDArray[np.int32]
     keyword: NDArray[np.int32]
@@ -34,35 +47,104 @@ class Span:
     keyword: int
 
 
-class MentionFinder:
-    def __init__(self, keywords: Sequence[Keyword]) -> None:
-        self._count = max(len(keywords), 1)
-        pairs = {
-            (fold(normalize_long(name)), i)
-            for i, keyword in enumerate(keywords)
-            for name in (keyword.keyword, *keyword.synonyms)
-            if name.strip()
-        }
-        self._owners = [i for _, i in sorted(pairs)]
-        self._automaton = AhoCorasick([name for name, _ in sorted(pairs)])
+def bare_forms(spellings: Sequence[Spelling]) -> list[str]:
+    """Spellings as the automaton sees them."""
+    passages = Passages.of(spelling.text for spelling in spellings)
+    return to_text(passages.folded[passages.kinds != JOINER]).split(END)[:-1]
 
-    def _locate(self, passages: Passages) -> list[Span]:
-        spaced = ((passages.kinds == DIGIT) | (passages.kinds == LETTER)).tolist()
-        hits = self._automaton.find_matches_as_indexes(to_text(passages.folded), overlapping=True)
-        return [
-            Span(start, end, self._owners[pattern])
-            for pattern, start, end in hits
-            if not (spaced[start - 1] and spaced[start]) and not (spaced[end - 1] and spaced[end])
-        ]
+
+def keyword_spellings(keyword: Keyword) -> list[Spelling]:
+    return [one for name in (keyword.keyword, *keyword.synonyms) for one in spellings_of(name)]
+
+
+class _Verdicts(dict[tuple[int, int, int, str], bool]):
+    """(spelling, start, end, surroundings) to whether that is a mention."""
+
+    def __init__(self, spellings: Sequence[Spelling]) -> None:
+        self._spellings = spellings
+
+    def __missing__(self, key: tuple[int, int, int, str]) -> bool:
+        spelling, start, end, text = key
+        if len(self) >= _MAX_VERDICTS:
+            self.clear()
+        verdict = is_mention(self._spellings[spelling], text[:start], text[start:end], text[end:])
+        self[key] = verdict
+        return verdict
+
+
+class MentionFinder:
+    """Needs no model. What it finds for one keyword never depends on the others."""
+
+    def __init__(self, keywords: Sequence[Keyword]) -> None:
+        spelled = [keyword_spellings(keyword) for keyword in keywords]
+        spellings = list(chain.from_iterable(spelled))
+        owners = np.repeat(np.arange(len(keywords)), np.fromiter(map(len, spelled), np.int64))
+        patterns = bare_forms(spellings)
+        usable = [i for i, pattern in enumerate(patterns) if pattern]
+        spellings, patterns = [spellings[i] for i in usable], [patterns[i] for i in usable]
+        is_small = sum(map(len, patterns)) < _MAX_DFA_CHARACTERS
+        self._automaton = AhoCorasick(
+            patterns,
+            store_patterns=False,
+            implementation=Implementation.DFA if is_small else Implementation.ContiguousNFA,
+        )
+        self._count = max(len(keywords), 1)
+        self._owners = owners[usable]
+        self._verdicts = _Verdicts(spellings)
+        self._needs_neighbours = np.array(
+            [bool(one.capitals) and one.text.lower() in STOP_WORDS for one in spellings], np.bool_
+        )
 
     def find(self, documents: Documents) -> Mentions:
-        spans = self._locate(documents.passages)
-        start, keyword = np.array([(s.start, s.keyword) for s in spans], np.int64).reshape(-1, 2).T
-        passage = np.searchsorted(documents.passages.starts, start, "right") - 1
-        pairs, inverse = np.unique(passage // 2 * self._count + keyword, return_inverse=True)
-        counts = np.bincount(2 * inverse + passage % 2, minlength=2 * len(pairs))
+        keyword, start, _ = self._locate(documents.passages)
+        passage = documents.passages.starts.searchsorted(start, "right") - 1
+        pairs, pair = np.unique((passage >> 1) * self._count + keyword, return_inverse=True)
+        counts = np.bincount(2 * pair + (passage & 1), minlength=2 * len(pairs))
         columns = (*np.divmod(pairs, self._count), counts[::2], counts[1::2])
         return Mentions(*(column.astype(np.int32) for column in columns))
 
     def spans(self, text: str) -> list[Span]:
-        return self._locate(Passages.of([normalize_long(text)]))
+        """The mentions in a plain text, in reading order. Those of two keywords may overlap."""
+        keywords, starts, ends = self._locate(Passages.of([normalize_long(text)]))
+        origin = origins(text) if len(keywords) else []
+        found = sorted(zip(starts.tolist(), ends.tolist(), keywords.tolist(), strict=True))
+        return [Span(origin[start][0], origin[end - 1][1], k) for start, end, k in found]
+
+    def _locate(self, passages: Passages) -> tuple[Places, Places, Places]:
+        """The keyword, start and end of each mention, by keyword and then start."""
+        kinds = passages.kinds
+        places = np.flatnonzero(kinds != JOINER)
+        bare = passages.folded.take(places)
+        hits = self._automaton.find_matches_as_indexes(to_text(bare), overlapping=True)
+        found = np.fromiter(chain.from_iterable(hits), np.int64, 3 * len(hits))
+        spelling, bare_start, bare_end = found[::3], found[1::3], found[2::3]
+        if not hits:
+            return spelling, bare_start, bare_end
+        start, end = places[bare_start], places[bare_end - 1] + 1
+
+        # Most occurrences in English lie inside a longer word, and need no verdict of their own.
+        kept = ~((kinds[start] == LETTER) & (kinds[start - 1] == LETTER))
+        kept &= ~((kinds[end - 1] == LETTER) & (kinds[end] == LETTER))
+        kept &= end - start <= _MAX_SPREAD * (bare_end - bare_start)
+        spelling, start, end = spelling[kept], start[kept], end[kept]
+
+        negated = follows_negation(bare, bare_start[kept])
+        left, right = surroundings(passages, start, end, negated, self._needs_neighbours[spelling])
+        texts = map(passages.joined.__getitem__, map(slice, left.tolist(), right.tolist()))
+        keys = zip(
+            spelling.tolist(), (start - left).tolist(), (end - left).tolist(), texts, strict=True
+        )
+        kept = np.fromiter(map(self._verdicts.__getitem__, keys), np.bool_, len(spelling))
+        return _without_overlaps(self._owners[spelling[kept]], start[kept], end[kept], len(kinds))
+
+
+def _without_overlaps(
+    keyword: Places, start: Places, end: Places, length: int
+) -> tuple[Places, Places, Places]:
+    """Spellings and synonyms of a keyword in one place are one mention: the first and longest."""
+    order = np.lexsort((-end, start, keyword))
+    keyword, start, end = keyword[order], start[order], end[order]
+    shift = keyword * length
+    kept = np.ones(len(keyword), np.bool_)
+    kept[1:] = (start + shift)[1:] >= np.maximum.accumulate(end + shift)[:-1]
+    return keyword[kept], start[kept], end[kept]

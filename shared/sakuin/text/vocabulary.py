@@ -29,13 +29,12 @@ _GRAMMAR = ("非自立可能", "助動詞語幹", "数詞", "動詞的", "形容
 
 
 def learn_vocabulary(
-    titles: Sequence[str], bodies: Sequence[str], phrases: Iterable[str]
+    texts: Sequence[str], phrases: Iterable[str]
 ) -> tuple[tuple[str, ...], dict[str, int]]:
     """The terms, most widespread first, and the surface forms that stand for them.
 
     `phrases` are the keywords: their words are learnt even where Sudachi's sample misses them.
     """
-    texts = [f"{title}\n{body}" for title, body in zip(titles, bodies, strict=True)]
     terms_of = _read_surfaces([*phrases, *_sample(texts)])
     spaced: set[str] = set()
     for passages in _batches(texts):
