@@ -3,7 +3,7 @@ import uuid
 
 import pytest
 
-from sakuin_stream.kafka import KafkaUnavailableError, LocalKafka, Topics, ensure_topics
+from sakuin_stream.kafka import Cluster, KafkaUnavailableError, LocalKafka, Topics, ensure_topics
 from sakuin_stream.kafka.jars import fetch_jars
 
 
@@ -42,3 +42,8 @@ def topics(connection, prefix):
     topics = Topics(prefix)
     ensure_topics(connection, topics.specs(), partitions=2)
     return topics
+
+
+@pytest.fixture
+def cluster(connection, topics):
+    return Cluster(connection, topics, partitions=2)

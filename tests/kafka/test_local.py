@@ -1,7 +1,6 @@
 import signal
 import socket
 import subprocess
-import sys
 
 import psutil
 import pytest
@@ -14,8 +13,7 @@ from sakuin_stream.kafka import (
     producer_client,
     read_to_end,
 )
-
-SAKUIN = [sys.executable, "-c", "from sakuin_stream.cli import main; main()"]
+from tests.kafka.commands import SAKUIN
 
 
 @pytest.fixture

@@ -1,28 +1,19 @@
+import time
+
 import pytest
 from confluent_kafka import Producer
-from kafka import TopicPartition
 
 from sakuin_stream.kafka import (
     GapError,
     TopicError,
     TopicReader,
+    TopicSpec,
     admin_client,
     consumer_client,
-    producer_client,
+    ensure_topics,
     read_to_end,
 )
-
-
-def produce(connection, topic, values):
-    with producer_client(connection) as producer:
-        futures = [producer.send(topic, value, partition=0) for value in values]
-        producer.flush()
-    assert all(future.succeeded() for future in futures)
-
-
-def delete_before(connection, topic, offset):
-    with admin_client(connection) as admin:
-        admin.delete_records({TopicPartition(topic, 0): offset})
+from tests.kafka.commands import delete_before, produce
 
 
 def values(records):
@@ -90,3 +81,13 @@ def test_records_past_the_end_are_kept_for_the_next_read(connection, topics):
         produce(connection, topics.articles, [b"1"])
         assert values(reader.to_end(ends)) == [b"0"]
         assert values(reader.to_end()) == [b"1"]
+
+
+def test_compaction_is_no_gap(connection, prefix):
+    eager = {"segment.ms": "1", "min.cleanable.dirty.ratio": "0"}
+    ensure_topics(connection, [TopicSpec(prefix, "compact", 1, eager)])
+    for value in b"0", b"1", b"2":
+        produce(connection, prefix, [value], key="same")
+    while (kept := values(read_to_end(connection, prefix)))[0] == b"0":
+        time.sleep(0.2)
+    assert kept[-1] == b"2"

@@ -23,7 +23,7 @@ Command = Callable[..., None]
 
 
 def _option(help: str, metavar: str | None = None, **settings: Any) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel="Kafka", **settings)
+    return typer.Option(help=help, metavar=metavar, **settings)
 
 
 def _cluster(
@@ -106,7 +106,7 @@ def _expand(command: Command, leave_out: set[str]) -> Command:
         cluster = _cluster(**{name: arguments.pop(name) for name in added})
         command(cluster=cluster, **arguments)
 
-    parameters = own | added
+    parameters = {name: each.replace(kind=each.KEYWORD_ONLY) for name, each in own.items()} | added
     expanded.__signature__ = inspect.Signature(list(parameters.values()))  # type: ignore[attr-defined]
     expanded.__annotations__ = {name: entry.annotation for name, entry in parameters.items()}
     return expanded

@@ -4,7 +4,10 @@ from .cluster import Cluster
 from .connection import Connection
 from .errors import BrokerError, GapError, KafkaUnavailableError, TopicError
 from .local import LocalKafka, free_port
+from .published import follow_listings, read_listings
 from .reading import Record, TopicReader, read_to_end
+from .replay import Replay
+from .sending import Sent, send
 from .topics import MAX_RECORD_BYTES, Topics, TopicSpec
 
 __all__ = [
@@ -16,6 +19,8 @@ __all__ = [
     "KafkaUnavailableError",
     "LocalKafka",
     "Record",
+    "Replay",
+    "Sent",
     "TopicError",
     "TopicReader",
     "TopicSpec",
@@ -23,7 +28,10 @@ __all__ = [
     "admin_client",
     "consumer_client",
     "ensure_topics",
+    "follow_listings",
     "free_port",
     "producer_client",
+    "read_listings",
     "read_to_end",
+    "send",
 ]

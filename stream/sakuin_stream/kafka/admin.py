@@ -1,7 +1,6 @@
 """Creating topics, and checking those that exist."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from kafka import KafkaAdminClient
 from kafka.admin import ConfigResource, ConfigResourceType
@@ -35,6 +34,13 @@ def ensure_topics(
         admin.wait_for_topics(names, timeout_ms=60_000)
         _check_policies(admin, specs)
         return {topic["name"]: len(topic["partitions"]) for topic in admin.describe_topics(names)}
+
+
+def topic_setting(admin: KafkaAdminClient, setting: str, topics: Iterable[str]) -> dict[str, str]:
+    """One setting's value for each topic whose configuration the user is allowed to see."""
+    resources = [ConfigResource(ConfigResourceType.TOPIC, topic) for topic in topics]
+    configs = admin.describe_configs(resources, config_filter="all")["topic"]
+    return {name: config[setting]["value"] for name, config in configs.items() if setting in config}
 
 
 def _create(
@@ -75,11 +81,9 @@ def _config(spec: TopicSpec, replication: int) -> dict[str, str]:
 
 
 def _check_policies(admin: KafkaAdminClient, specs: Sequence[TopicSpec]) -> None:
-    resources = [ConfigResource(ConfigResourceType.TOPIC, spec.name) for spec in specs]
-    configs: dict[str, Any] = admin.describe_configs(resources, config_filter="all")["topic"]
+    policies = topic_setting(admin, "cleanup.policy", [spec.name for spec in specs])
     for spec in specs:
-        # The setting is absent when the user may not describe the topic's configuration.
-        actual = configs[spec.name].get("cleanup.policy", {}).get("value")
+        actual = policies.get(spec.name)
         wanted = _config(spec, 1)["cleanup.policy"]
         if spec.policy == "any" or not actual or _words(actual) == _words(wanted):
             continue

@@ -30,8 +30,8 @@ class TopicReader:
     """A position in one topic, on a consumer from `consumer_client`.
 
     `start` maps partitions to their first wanted offsets; the others are read from 0. If Kafka
-    has deleted a wanted record that is a `GapError`, unless `allow_gaps` is set. Holes left by
-    compaction and transactions are no gaps.
+    has deleted a wanted record that is a `GapError`, which `allow_gaps` only notes in `gaps`.
+    Holes left by compaction and transactions are no gaps.
     """
 
     def __init__(
@@ -52,6 +52,7 @@ class TopicReader:
             partitions = consumer.partitions_for_topic(topic)
         self._consumer = consumer
         self._allow_gaps = allow_gaps
+        self.gaps: dict[int, GapError] = {}
         self._partitions = [TopicPartition(topic, number) for number in sorted(partitions)]
         consumer.assign(self._partitions)
         self._seek({part: (start or {}).get(part.partition, 0) for part in self._partitions})
@@ -93,13 +94,15 @@ class TopicReader:
     def _seek(self, wanted: Mapping[TopicPartition, int]) -> None:
         firsts = self._consumer.beginning_offsets(self._partitions)
         for part, offset in wanted.items():
-            if firsts[part] > offset and not self._allow_gaps:
-                raise GapError(
+            if firsts[part] > offset:
+                self.gaps[part.partition] = GapError(
                     f"Kafka has deleted offsets {offset} to {firsts[part] - 1} of {part.topic}, "
                     f"partition {part.partition}, so the result would be incomplete. Work from "
                     "files, or send the data again under a new --prefix. To prevent this, set "
                     "retention.ms and retention.bytes to -1 on the topic."
                 )
+                if not self._allow_gaps:
+                    raise self.gaps[part.partition]
             self._consumer.seek(part, max(offset, firsts[part]))
 
 

@@ -1,5 +1,3 @@
-"""`sakuin kafka`"""
-
 import signal
 from pathlib import Path
 from typing import Annotated

@@ -1,0 +1,125 @@
+"""Writing records to the input topics."""
+
+import time
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from kafka import KafkaProducer
+
+from sakuin.events import Article, Click, Edit, Keyword, message_key, to_json
+from sakuin.files import Report
+from sakuin.text import keyword_key
+from sakuin_stream.kafka.admin import topic_setting
+from sakuin_stream.kafka.clients import admin_client, producer_client
+from sakuin_stream.kafka.cluster import Cluster
+from sakuin_stream.kafka.replay import Replay
+from sakuin_stream.kafka.topics import MAX_RECORD_BYTES
+
+Ruling = TypeVar("Ruling", Keyword, Edit)
+
+RECORD_OVERHEAD = 200  # bytes of Kafka's framing, generously
+UNCONFIRMED_BYTES = 8 << 20
+
+
+@dataclass(slots=True)
+class Sent:
+    """What became of the records given to `send`."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    """Records that Kafka confirmed, by topic."""
+    outdated: list[Keyword | Edit] = field(default_factory=list)
+    """Held back, because an editor has changed the same thing since."""
+    too_large: list[str] = field(default_factory=list)
+    """A message for each record that its topic would not take."""
+
+
+def send(
+    cluster: Cluster,
+    *,
+    articles: Iterable[Article] = (),
+    clicks: Iterable[Click] = (),
+    keywords: Iterable[Keyword] = (),
+    edits: Iterable[Edit] = (),
+    overwrite: bool = False,
+) -> Sent:
+    """Create any missing topics, and return once Kafka has confirmed every record.
+
+    A keyword or edit in the topic that has an `at`, as all from the console do, is replaced only
+    by one whose `at` is no earlier, unless `overwrite` is set.
+    """
+    topics, sent = cluster.topics, Sent()
+    cluster.ensure()
+    keywords, edits = list(keywords), list(edits)
+    if not overwrite:
+        current = Replay(cluster, track=lambda *_: Report(on_refusal=lambda _: None))
+        keywords = keywords and _still_new(keywords, current.keywords(), sent)
+        edits = edits and _still_new(edits, current.edits(), sent)
+    # Keywords and edits go first, so that workers need not score the articles twice.
+    streams: dict[str, Iterable[Article | Click | Keyword | Edit]] = {
+        topics.keywords: keywords,
+        topics.edits: edits,
+        topics.articles: articles,
+        topics.clicks: clicks,
+    }
+    with admin_client(cluster.connection) as admin:
+        limits = topic_setting(admin, "max.message.bytes", streams)
+    with producer_client(cluster.connection) as producer:
+        for topic, records in streams.items():
+            limit = min(int(limits.get(topic, MAX_RECORD_BYTES)), MAX_RECORD_BYTES)
+            _produce(producer, topic, records, limit, sent)
+    return sent
+
+
+def _still_new(records: list[Ruling], current: list[Ruling], sent: Sent) -> list[Ruling]:
+    changed_at = {_subject(record): record.at for record in current}
+    new = []
+    for record in records:
+        at = changed_at.get(_subject(record))
+        if at is None or (record.at is not None and record.at >= at):
+            new.append(record)
+        else:
+            sent.outdated.append(record)
+    return new
+
+
+def _subject(record: Keyword | Edit) -> Hashable:
+    page = None if record.keyword is None else keyword_key(record.keyword)
+    return (page, record.id) if isinstance(record, Edit) else page
+
+
+def _produce(
+    producer: KafkaProducer,
+    topic: str,
+    records: Iterable[Article | Click | Keyword | Edit],
+    limit: int,
+    sent: Sent,
+) -> None:
+    """Send in order: an id's versions share a partition, and timestamps never go back."""
+    receipts: list[Any] = []
+    unconfirmed = timestamp = 0
+
+    def confirm() -> None:
+        producer.flush()
+        for receipt in receipts:
+            receipt.get()
+        sent.counts[topic] = sent.counts.get(topic, 0) + len(receipts)
+        receipts.clear()
+
+    for record in records:
+        key, value = message_key(record), to_json(record)
+        size = len(key) + len(value) + RECORD_OVERHEAD
+        if size > limit:
+            sent.too_large.append(
+                f"{key.decode()!r} was not sent: it has {size:,} bytes, and max.message.bytes of "
+                f"{topic} allows {limit:,}."
+            )
+            continue
+        timestamp = max(timestamp, time.time_ns() // 1_000_000)
+        receipts.append(producer.send(topic, value, key, timestamp_ms=timestamp))
+        unconfirmed += size
+        if unconfirmed > UNCONFIRMED_BYTES:  # the producer's own buffer has no bound
+            confirm()
+            unconfirmed = 0
+    if receipts:
+        confirm()
