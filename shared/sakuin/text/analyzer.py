@@ -1,6 +1,6 @@
 """The trained reader of articles: the part of a model that turns text into terms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from sakuin.text.characters import normalize_long
 from sakuin.text.documents import Documents, Passages, clean, clean_article
 from sakuin.text.repeats import find_boilerplate
 from sakuin.text.segmenter import Segmenter
-from sakuin.text.vocabulary import learn_vocabulary
+from sakuin.text.vocabulary import Vocabulary, learn_vocabulary
 
 BOILERPLATE_FILE = "boilerplate.txt"
 _VOCABULARY_FILE = "vocabulary.json"
@@ -22,13 +22,14 @@ _VOCABULARY_FILE = "vocabulary.json"
 class Analyzer:
     """Reads Japanese, English and text that mixes them. Made by `train_analyzer` or `load`."""
 
-    def __init__(
-        self, vocabulary: Sequence[str], surfaces: Mapping[str, int], boilerplate: Boilerplate
-    ) -> None:
-        self.boilerplate = boilerplate
-        self.vocabulary: Sequence[str] = tuple(vocabulary)
+    def __init__(self, vocabulary: Vocabulary, boilerplate: Boilerplate) -> None:
+        self.vocabulary: Sequence[str] = tuple(vocabulary.terms)
         """The content terms, most widespread first. A term's id is its position."""
-        self._segmenter = Segmenter(self.vocabulary, surfaces)
+        self.labels: Sequence[str] = tuple(vocabulary.labels)
+        """Each term as it is most often written, for showing: therapy and not therapi."""
+        self.boilerplate = boilerplate
+        self._stored = vocabulary
+        self._segmenter = Segmenter(vocabulary.terms, vocabulary.surfaces)
 
     def read(self, articles: Sequence[Article]) -> Documents:
         passages = Passages.of(
@@ -49,14 +50,13 @@ class Analyzer:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        stored = {"terms": self.vocabulary, "surfaces": self._segmenter.surfaces}
-        (folder / _VOCABULARY_FILE).write_bytes(orjson.dumps(stored))
+        (folder / _VOCABULARY_FILE).write_bytes(orjson.dumps(self._stored))
         (folder / BOILERPLATE_FILE).write_bytes(self.boilerplate.to_text().encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Analyzer":
         stored = orjson.loads((folder / _VOCABULARY_FILE).read_bytes())
-        return cls(stored["terms"], stored["surfaces"], Boilerplate.load(folder / BOILERPLATE_FILE))
+        return cls(Vocabulary(**stored), Boilerplate.load(folder / BOILERPLATE_FILE))
 
 
 def train_analyzer(
@@ -73,4 +73,4 @@ def train_analyzer(
         boilerplate = find_boilerplate(cleaned, keywords)
     texts = ["\n".join(boilerplate.remove(article.title, article.body)) for article in cleaned]
     names = (normalize_long(name) for k in keywords for name in (k.keyword, *k.synonyms))
-    return Analyzer(*learn_vocabulary(texts, names), boilerplate)
+    return Analyzer(learn_vocabulary(texts, names), boilerplate)

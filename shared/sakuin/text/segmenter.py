@@ -78,7 +78,6 @@ class Segmenter:
     """`surfaces` maps folded Japanese to a position in `vocabulary`, or to `FUNCTION_WORD`."""
 
     def __init__(self, vocabulary: Sequence[str], surfaces: Mapping[str, int]) -> None:
-        self.surfaces = surfaces
         patterns = [END, _PLACEHOLDER, *surfaces]
         self._automaton = AhoCorasick(
             patterns,
