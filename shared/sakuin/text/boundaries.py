@@ -13,7 +13,8 @@ _GAP = re.compile(f"[{re.escape(JOINERS)}]+")
 _JOINS = re.compile(r" *\n? *|- *\n *|[^ \n]|'s? | ?・ ?| '")
 _NEGATED = re.compile(rf"(?:(?<![a-z])non[ -]?|非[ ・-]?|[{NEGATIONS}])$", re.IGNORECASE)
 # Words that merely end in a negating character: 是非京都へ.
-_NOT_NEGATED = re.compile("(?:是非|理非|前非|有無|皆無|虚無|絶無|未来未)[ ・-]?$")
+_NOT_NEGATED = re.compile("(?:是非|理非|前非|有無|皆無|虚無|絶無)[ ・-]?$")
+_QUANTITY = re.compile(r"[0-9]+(?:\.[0-9]|%|以|未|mg)")  # BMI25以上, HbA1c7.0%
 _MIN_COMPOUND_PART = 4  # health care is healthcare; the rapist is not therapist
 
 
@@ -23,7 +24,7 @@ def is_mention(spelling: Spelling, before: str, text: str, after: str) -> bool:
     `before` and `after` hold as much of its surroundings as can matter, which is often nothing.
     """
     return (
-        _gaps_agree(spelling, text)
+        (text == spelling.text or _gaps_agree(spelling, text))
         and not (_NEGATED.search(before) and not _NOT_NEGATED.search(before))
         and not _runs_on(before, text, after)
         and _case_agrees(spelling, before, text, after)
@@ -75,8 +76,10 @@ def _may_be_cut(left: str, gap: str, right: str) -> bool:
 
 def _runs_on(before: str, text: str, after: str) -> bool:
     """Whether a number or a word goes on past an end, and so is another: 12型, B12, C++."""
-    if text[0].isdigit() and re.search(r"[0-9A-Za-z]$|[0-9][.,]$", before):
-        return not re.search(r"[A-Za-z]{4}$|^[0-9],$", before[-4:].lstrip())
+    if not (before[-1:].isascii() and text[0].isascii()) and not text[-1].isascii():
+        return False
+    if text[0].isdigit() and re.search(r"[0-9A-Za-z]$|[0-9]\.$", before):
+        return not re.search(r"[A-Za-z]{4}$", before)
     if text[-1].isdigit() and re.match(r"[0-9A-Za-z]|\.[0-9]|,[0-9]{3}", after):
         return True
     # A number may stand against a whole word (Windows7, 5GHz), but it makes a symbol another.
@@ -85,7 +88,8 @@ def _runs_on(before: str, text: str, after: str) -> bool:
     last = re.search(r"[A-Za-z]*$", text[-8:])
     word = last[0] if last else ""
     if word and after[:1].isdigit():
-        return len(word) < 4 or (len(word) == 4 and word.isupper())
+        is_symbol = len(word) < 4 or (len(word) == 4 and word.isupper())
+        return is_symbol and not (len(text) > 2 and _QUANTITY.match(after))
     return len(text) == len(word) == 1 and after[:1] in ("+", "#", "&")
 
 
@@ -93,13 +97,12 @@ def _case_agrees(spelling: Spelling, before: str, text: str, after: str) -> bool
     if spelling.capitals:
         return has_capitals(text, spelling.capitals) and not is_shouted(before, text, after)
     # AIDS is no plural of aid, nor of AID.
-    return not (len(text) < 5 and text.isupper() and len(text) == len(spelling.name) + 1) or (
-        not text.isalpha() or not text.isascii()
-    )
+    is_acronym = len(text) < 5 and text.isascii() and text.isalpha() and text.isupper()
+    return not (is_acronym and len(text) > len(spelling.name))
 
 
 def _is_japanese_word(spelling: Spelling, before: str, text: str, after: str) -> bool:
-    is_short_kana = len(text) < 3 and all(kind_of(kana) == KATAKANA for kana in text)
+    is_short_kana = len(text) < 3 and kind_of(text[0]) == kind_of(text[-1]) == KATAKANA
     if is_short_kana and text != spelling.name:  # ガン is 癌, but not in スプレーガン
         beside = before[-1:] + after[:1]
         if KATAKANA in map(kind_of, beside):

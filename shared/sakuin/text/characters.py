@@ -84,13 +84,13 @@ def normalize_long(text: str) -> str:
         text = text.replace("\r\n", "\n")
     codes = _normalize_codes(to_codes(text))
     if codes.max() < _IRREGULAR:
-        return folding.respell_v_sounds(to_text(codes))
+        return folding.respell(to_text(codes))
     codes = to_codes(folding.normalize_characters(text))
     # Composing sorts each run of marks in quadratic time, so cut runs that no language has.
     places = np.arange(len(codes))
     marks = places - np.maximum.accumulate(np.where(_is_mark(codes), -1, places))
     composed = unicodedata.normalize("NFC", to_text(codes[marks <= _MAX_MARKS]))
-    return folding.respell_v_sounds(composed)
+    return folding.respell(composed)
 
 
 def fold(text: str) -> str:

@@ -1,5 +1,6 @@
 """Telling a Japanese word, or the head or stem of a compound, from a chance overlap."""
 
+import re
 from functools import lru_cache
 
 from sudachipy import Morpheme
@@ -8,9 +9,12 @@ from sakuin.text import sudachi
 from sakuin.text.characters import HIRAGANA, KANJI, KATAKANA, kind_of
 from sakuin.text.spellings import Spelling
 
+_HIRAGANA = re.compile("[ぁ-ゖ]+")
 _GRAMMAR = ("助詞", "助動詞")
 _NOMINAL = ("名詞", "接頭辞", "接尾辞", "形状詞")
-_PARTICLES = tuple("のはがをにでとも")
+_PARTICLES = tuple("のはがをに")
+_QUARTERS = tuple("東西南北新")
+_AILMENTS = tuple("炎癌痛")  # what comes before these is a part of the body
 _UNMISTAKABLE = 5  # kana; a run this long does not turn up by chance
 _VOICED = dict(
     zip(
@@ -33,34 +37,46 @@ def is_word_in_context(spelling: Spelling, before: str, text: str, after: str) -
         if word.end() > start and word.begin() < end
     ]
     first, last = words[0], words[-1]
-    if _is_kana(text):
+    if _HIRAGANA.fullmatch(text):
         if len(text) >= _UNMISTAKABLE or (text == spelling.name and not before + after):
             return True
         if not _may_be_noun(words, after) and _is_noun(spelling.name):
             return False
+    if first.begin() == start and last.end() == end:
+        return True
     cut_before = first.begin() < start and kind_of(text[0]) >= HIRAGANA
     cut_after = last.end() > end and kind_of(text[-1]) >= HIRAGANA
     if first is last and cut_before and cut_after:
         return _is_part(first, start - first.begin(), end - first.begin())
-    own = [word.surface() for word in sudachi.short_units(text)] if len(words) > 1 else [text]
     if cut_before and not (
-        text[: first.end() - start].startswith(own[0])
+        _is_own_word(text[: first.end() - start], text, 0)
         and _is_part(first, start - first.begin(), len(first.surface()))
     ):
         return False
     return not cut_after or (
-        text[max(last.begin() - start, 0) :].endswith(own[-1])
+        _is_own_word(text[max(last.begin() - start, 0) :], text, -1)
         and _is_part(last, 0, end - last.begin())
     )
 
 
-def _is_kana(text: str) -> bool:
-    return all(kind_of(character) == HIRAGANA for character in text)
+def _is_own_word(piece: str, text: str, place: int) -> bool:
+    """Whether the first or last piece of a keyword is a word: うつ of うつ病, not 京 of 京都."""
+    if piece == text or (len(piece) > 1 and _is_noun(piece)):
+        return True
+    return piece == sudachi.short_units(text)[place].surface()
 
 
 @lru_cache(maxsize=1 << 12)
 def _is_noun(word: str) -> bool:
     return any(entry.part_of_speech()[0] == "名詞" for entry in sudachi.entries(word))
+
+
+def _is_nouns(katakana: str) -> bool:
+    """Whether it is common nouns alone, none so short that it could be a syllable or two."""
+    return all(
+        len(word.surface()) > 2 and not word.is_oov() and word.part_of_speech()[1] == "普通名詞"
+        for word in sudachi.short_units(katakana)
+    )
 
 
 def _may_be_noun(words: list[Morpheme], after: str) -> bool:
@@ -69,7 +85,7 @@ def _may_be_noun(words: list[Morpheme], after: str) -> bool:
     if any(kind in _GRAMMAR for kind in kinds):
         return False
     return all(kind in _NOMINAL for kind in kinds) or (
-        len(words) == 1 and after.startswith(_PARTICLES[:5])
+        len(words) == 1 and after.startswith(_PARTICLES)
     )
 
 
@@ -87,13 +103,16 @@ def _is_part(word: Morpheme, start: int, end: int) -> bool:
         if kind_of(neighbour) != kind:  # 肺|がん, 筋|トレ, but not okurigana as in 光|り
             is_ending = rest is tail and kind_of(neighbour) == HIRAGANA
             fits = (len(part) > 1 or not is_name) and (
-                not is_ending or (len(rest) > 1 and _is_noun(rest) and _keeps_reading(word, part))
+                not is_ending or (len(rest) > 1 and _is_noun(rest))
             )
         elif kind == KANJI:  # 肺|炎, but not 日|本 or 目|的
-            fits = not is_name and (len(part) > 1 or _keeps_meaning(word, part))
+            if is_name:  # 東|大阪
+                fits = len(part) > 1 and rest is head and rest in _QUARTERS
+            else:
+                fits = len(part) > 1 or tail in _AILMENTS or _keeps_meaning(word, part)
         elif kind == KATAKANA:  # ノロ|ウイルス, but not ア|ステロイド or パン|デミック
-            fits = not is_name and len(part) > 3 and len(rest) > 1
-            fits = fits and (rest is head or (len(rest) > 2 and _is_noun(rest)))
+            is_head = rest is head and len(part) > 3 and len(rest) > 1 and not is_name
+            fits = is_head or (len(part) > 2 and len(part + rest) > 6 and _is_nouns(rest))
         else:
             fits = False
         if not fits:
@@ -103,8 +122,9 @@ def _is_part(word: Morpheme, start: int, end: int) -> bool:
 
 def _keeps_meaning(word: Morpheme, kanji: str) -> bool:
     """A guess at whether one kanji means in a word what it means alone."""
+    is_plain = word.part_of_speech()[2] in ("一般", "サ変可能")
     is_affix = any(entry.part_of_speech()[0] == "接頭辞" for entry in sudachi.entries(kanji))
-    return word.part_of_speech()[2] == "一般" and not is_affix and _keeps_reading(word, kanji)
+    return is_plain and not is_affix and _keeps_reading(word, kanji)
 
 
 def _keeps_reading(word: Morpheme, part: str) -> bool:

@@ -28,6 +28,7 @@ _REPLACED = {
 }
 _V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴュ": "ビュ", "ヴ": "ブ"}
 _V_SOUND = re.compile("|".join(_V_SOUNDS))
+_MARK_AS_HYPHEN = re.compile("ー(?<=[A-Za-z0-9α-ω]ー)")  # looking behind last is much faster
 _FOLDED = dict(zip("ァィゥェォヵヶヂヅヰヱøłđı", "アイウエオカケジズイエoldi", strict=True))
 
 
@@ -61,9 +62,11 @@ def normalize_characters(text: str) -> str:
     return text.translate({code: _normalize_code(code) for code in map(ord, set(text))})
 
 
-def respell_v_sounds(text: str) -> str:
-    """ヴァイオリン as バイオリン."""
-    return _V_SOUND.sub(lambda found: _V_SOUNDS[found[0]], text) if "ヴ" in text else text
+def respell(text: str) -> str:
+    """The rules that need two characters: ヴァイオリン as バイオリン, COVIDー19 as COVID-19."""
+    if "ヴ" in text:
+        text = _V_SOUND.sub(lambda found: _V_SOUNDS[found[0]], text)
+    return _MARK_AS_HYPHEN.sub("-", text)
 
 
 def normalize(text: str) -> str:
@@ -71,7 +74,7 @@ def normalize(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     text = normalize_characters(text.replace("\r\n", "\n"))
-    return respell_v_sounds(unicodedata.normalize("NFC", text))
+    return respell(unicodedata.normalize("NFC", text))
 
 
 def fold_character(character: str) -> str:

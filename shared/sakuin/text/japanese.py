@@ -18,6 +18,7 @@ _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _TO_KATAKANA = {hiragana: katakana for katakana, hiragana in _TO_HIRAGANA.items()}
 _KATAKANA = re.compile(r"[ァ-ヺー]+")
 _HIRAGANA = re.compile(r"[ぁ-ゖー]+")
+_TWO_PARTICLES = re.compile("[かがてでとなにのはもをた][かがてでとなにのはもしい]")  # 派手 as はで
 _KANJI = re.compile(r"[々㐀-鿿]")
 
 
@@ -60,7 +61,8 @@ def _spellings(surface: str, normal: str) -> tuple[str, ...]:
     found = [surface]
     listed = lexicon.spellings(normal)
     if surface == normal or surface in listed:
-        found += map(normalize, (normal, *listed))
+        others = map(normalize, (normal, *listed))
+        found += [other for other in others if not _TWO_PARTICLES.fullmatch(other)]
     found += [same for word in (surface, normal) for same in _SAME.get(word, ())]
     if len(surface) > 1:
         found += [_CANCER.sub(cancer, word) for word in found for cancer in _SAME["癌"]]

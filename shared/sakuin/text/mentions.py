@@ -21,7 +21,8 @@ from sakuin.text.spellings import Spelling, spellings_of
 from sakuin.text.surroundings import Places, follows_negation, surroundings
 
 _MAX_VERDICTS = 200_000
-_MAX_SPREAD = 4  # an occurrence this many times its spelling's length is mostly joiners
+_MAX_JOINERS = 3  # for each other character of an occurrence
+_CASES_AT_ONCE = 1 << 16  # as Python objects they take ten times the memory
 _MAX_DFA_CHARACTERS = 100_000  # a DFA is the fastest automaton, and by far the largest
 
 
@@ -47,13 +48,13 @@ class Span:
     keyword: int
 
 
-def bare_forms(spellings: Sequence[Spelling]) -> list[str]:
+def _bare_forms(spellings: Sequence[Spelling]) -> list[str]:
     """Spellings as the automaton sees them."""
     passages = Passages.of(spelling.text for spelling in spellings)
     return to_text(passages.folded[passages.kinds != JOINER]).split(END)[:-1]
 
 
-def keyword_spellings(keyword: Keyword) -> list[Spelling]:
+def _keyword_spellings(keyword: Keyword) -> list[Spelling]:
     return [one for name in (keyword.keyword, *keyword.synonyms) for one in spellings_of(name)]
 
 
@@ -76,10 +77,10 @@ class MentionFinder:
     """Needs no model. What it finds for one keyword never depends on the others."""
 
     def __init__(self, keywords: Sequence[Keyword]) -> None:
-        spelled = [keyword_spellings(keyword) for keyword in keywords]
+        spelled = [_keyword_spellings(keyword) for keyword in keywords]
         spellings = list(chain.from_iterable(spelled))
         owners = np.repeat(np.arange(len(keywords)), np.fromiter(map(len, spelled), np.int64))
-        patterns = bare_forms(spellings)
+        patterns = _bare_forms(spellings)
         usable = [i for i, pattern in enumerate(patterns) if pattern]
         spellings, patterns = [spellings[i] for i in usable], [patterns[i] for i in usable]
         is_small = sum(map(len, patterns)) < _MAX_DFA_CHARACTERS
@@ -91,6 +92,7 @@ class MentionFinder:
         self._count = max(len(keywords), 1)
         self._owners = owners[usable]
         self._verdicts = _Verdicts(spellings)
+        self._dashed = np.array([one.dashed for one in spellings], np.bool_)
         self._needs_neighbours = np.array(
             [bool(one.capitals) and one.text.lower() in STOP_WORDS for one in spellings], np.bool_
         )
@@ -105,9 +107,12 @@ class MentionFinder:
 
     def spans(self, text: str) -> list[Span]:
         """The mentions in a plain text, in reading order. Those of two keywords may overlap."""
-        keywords, starts, ends = self._locate(Passages.of([normalize_long(text)]))
-        origin = origins(text) if len(keywords) else []
+        normal = normalize_long(text)
+        keywords, starts, ends = self._locate(Passages.of([normal]))
         found = sorted(zip(starts.tolist(), ends.tolist(), keywords.tolist(), strict=True))
+        if normal == text or not found:
+            return [Span(*span) for span in found]
+        origin = origins(text)
         return [Span(origin[start][0], origin[end - 1][1], k) for start, end, k in found]
 
     def _locate(self, passages: Passages) -> tuple[Places, Places, Places]:
@@ -115,27 +120,39 @@ class MentionFinder:
         kinds = passages.kinds
         places = np.flatnonzero(kinds != JOINER)
         bare = passages.folded.take(places)
-        hits = self._automaton.find_matches_as_indexes(to_text(bare), overlapping=True)
-        found = np.fromiter(chain.from_iterable(hits), np.int64, 3 * len(hits))
-        spelling, bare_start, bare_end = found[::3], found[1::3], found[2::3]
-        if not hits:
+        spelling, bare_start, bare_end = self._occurrences(to_text(bare))
+        if not len(spelling):
             return spelling, bare_start, bare_end
         start, end = places[bare_start], places[bare_end - 1] + 1
 
         # Most occurrences in English lie inside a longer word, and need no verdict of their own.
         kept = ~((kinds[start] == LETTER) & (kinds[start - 1] == LETTER))
         kept &= ~((kinds[end - 1] == LETTER) & (kinds[end] == LETTER))
-        kept &= end - start <= _MAX_SPREAD * (bare_end - bare_start)
+        joiners = (end - start) - (bare_end - bare_start)
+        kept &= (joiners <= _MAX_JOINERS * (bare_end - bare_start)) & (
+            joiners >= self._dashed[spelling]
+        )
         spelling, start, end = spelling[kept], start[kept], end[kept]
 
         negated = follows_negation(bare, bare_start[kept])
         left, right = surroundings(passages, start, end, negated, self._needs_neighbours[spelling])
-        texts = map(passages.joined.__getitem__, map(slice, left.tolist(), right.tolist()))
-        keys = zip(
-            spelling.tolist(), (start - left).tolist(), (end - left).tolist(), texts, strict=True
-        )
-        kept = np.fromiter(map(self._verdicts.__getitem__, keys), np.bool_, len(spelling))
+        cases = np.stack((spelling, start - left, end - left, left, right))
+        kept = np.empty(len(spelling), np.bool_)
+        for at in range(0, len(kept), _CASES_AT_ONCE):
+            kept[at : at + _CASES_AT_ONCE] = self._judge(
+                passages, cases[:, at : at + _CASES_AT_ONCE]
+            )
         return _without_overlaps(self._owners[spelling[kept]], start[kept], end[kept], len(kinds))
+
+    def _occurrences(self, bare: str) -> tuple[Places, Places, Places]:
+        hits = self._automaton.find_matches_as_indexes(bare, overlapping=True)
+        found = np.fromiter(chain.from_iterable(hits), np.int64, 3 * len(hits))
+        return found[::3], found[1::3], found[2::3]
+
+    def _judge(self, passages: Passages, cases: Places) -> list[bool]:
+        spelling, start, end, left, right = cases.tolist()
+        texts = map(passages.joined.__getitem__, map(slice, left, right))
+        return list(map(self._verdicts.__getitem__, zip(spelling, start, end, texts, strict=True)))
 
 
 def _without_overlaps(

@@ -81,13 +81,20 @@ class _Corpus:
         many = [affix for affix, at in rows.items() if self._are_many(at) and _has_words(affix)]
         texts = ("\n".join((self._titles[row], *lines)) for row, lines in enumerate(self._lines))
         holders = _holders([affix.partition("*")[0] for affix in many], texts)
+        roaming = [
+            affix
+            for affix in many
+            if len(rows[affix]) < _NEARLY_ALWAYS * len(holders[affix.partition("*")[0]])
+        ]
+        # Sentences that stand anywhere can meet at the end by chance.
+        sentences = list(filter(is_prose, roaming))
+        fixed = {a for a in many if not any(sentence in a for sentence in sentences)} - {*roaming}
         found: dict[str, set[int]] = {}
         # Longest first, wildcards before all: a part counts only where the whole is missing.
-        for affix in sorted(many, key=lambda affix: ("*" not in affix, -len(affix), affix)):
-            fixed = affix.partition("*")[0]
+        for affix in sorted(fixed, key=lambda affix: ("*" not in affix, -len(affix), affix)):
             wholes = (a for a in found if affix in a or ("*" in a and a.split("*")[0] in affix))
             at = rows[affix].difference(*map(found.__getitem__, wholes))
-            if len(rows[affix]) >= _NEARLY_ALWAYS * len(holders[fixed]) and self._are_many(at):
+            if self._are_many(at):
                 found[affix] = at
         # A paragraph may end the same way in every article on a subject, as with a definition.
         return [
@@ -122,6 +129,8 @@ class _Corpus:
             again = sum(held[row] > own[row].count(text) * text.count(needle) for row in rows)
             # The fewer articles a candidate is in, the less it takes to give it the benefit.
             share = _NEARLY_ALWAYS if len(rows) > _VERY_RARE * len(own) else 1 - _NEARLY_ALWAYS
+            if needle == _bare(text) and again == len(rows):
+                return True
             return again >= share * len(rows) and len(held.keys() - rows) > len(rows) / 4
 
         def names_subject(text: str, rows: set[int]) -> bool:

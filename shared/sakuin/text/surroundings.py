@@ -52,7 +52,7 @@ def surroundings(
     role = _role_of(folded[run_end])
     # A kanji before hiragana may be a verb's stem, unless a particle follows a longer word.
     has_ending = (last == KANJI) & (kinds[run_end] == HIRAGANA) & (right < 2)
-    right += has_ending * np.where(role != _PARTICLE, 3, 2 * (run_end - start == 1))
+    right += has_ending * np.where(run_end - start == 1, 3, 2 * (role != _PARTICLE))
     near = (last == HIRAGANA) & (after >= HIRAGANA)
     near |= _is_spaced(last) & (_is_spaced(after) | (role == _SYMBOL))
     near |= (last == DIGIT) & (role == _IN_NUMBER)
