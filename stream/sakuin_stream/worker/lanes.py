@@ -1,0 +1,134 @@
+"""The lanes of the partitions that the consumer group has given this worker."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from aiokafka import TopicPartition
+
+from sakuin_stream.worker.driver import Batch, Driver
+from sakuin_stream.worker.index_lane import IndexLane
+from sakuin_stream.worker.intake import IntakeLane
+from sakuin_stream.worker.keeper import Keeper
+from sakuin_stream.worker.lane import Context, Lane
+from sakuin_stream.worker.listing_lane import ListingLane
+from sakuin_stream.worker.tail import Offsets
+
+log = logging.getLogger(__name__)
+
+L = TypeVar("L", bound=Lane)
+
+BACKLOG_ARTICLES = 300
+BACKLOG_RECORDS = 10_000
+
+
+class Lanes:
+    context: Context
+    driver: Driver
+
+    def __init__(self, tasks: asyncio.TaskGroup) -> None:
+        self._tasks = tasks
+        self._keepers: dict[str, Keeper] = {}
+        self._by_partition: dict[TopicPartition, Keeper] = {}
+        self._runs: dict[str, asyncio.Task[None]] = {}
+        self._ends: Offsets = {}
+        self._stopped = False
+
+    @property
+    def keepers(self) -> list[Keeper]:
+        return list(self._keepers.values())
+
+    def open(self, kind: type[L]) -> list[L]:
+        return [keeper.lane for keeper in self.keepers if isinstance(keeper.lane, kind)]
+
+    @property
+    def ready(self) -> bool:
+        lanes = [keeper.lane for keeper in self.keepers]
+        return self.driver.joined and all(lane and lane.ready for lane in lanes)
+
+    def wake(self) -> None:
+        for keeper in self.keepers:
+            keeper.wake()
+
+    async def stop(self) -> None:
+        self._stopped = True
+        for keeper in self.keepers:
+            keeper.stop()
+        if self._runs:
+            await asyncio.wait(self._runs.values())
+
+    async def refresh_ends(self) -> None:
+        """Ask Kafka itself, so that lag also grows when nothing is being fetched."""
+        self._ends = await self.context.control.bounds.ends(list(self._by_partition))
+
+    def positions(self) -> Offsets:
+        return {part: at for part in self._by_partition if (at := self.position(part)) is not None}
+
+    def lags(self) -> Offsets:
+        return {part: self._lag(part, keeper.latest) for part, keeper in self._by_partition.items()}
+
+    def backlogged(self) -> bool:
+        generation, lags = self.context.generation, self.lags()
+        slow = generation.topics.articles, generation.versions
+        articles = sum(lag for partition, lag in lags.items() if partition.topic in slow)
+        return articles > BACKLOG_ARTICLES or sum(lags.values()) > BACKLOG_RECORDS
+
+    async def process(self, batch: Batch) -> None:
+        if keeper := self._by_partition.get(batch.partition):
+            await keeper.process(batch)
+
+    # What the driver calls.
+
+    def assign(self, partitions: set[TopicPartition], unbroken: bool) -> None:
+        if self._stopped:
+            return
+        plans = {partition: self._plan(partition) for partition in sorted(partitions)}
+        wanted = dict(plans.values())
+        for name in list(self._keepers):
+            if name not in wanted or not unbroken:
+                self._keepers.pop(name).stop()
+        for name, make in wanted.items():
+            if name not in self._keepers:
+                keeper = self._keepers[name] = Keeper(name, make, self._lane_lag, self._on_change)
+                self._runs[name] = self._tasks.create_task(_after(self._runs.get(name), keeper))
+        self._by_partition = {part: self._keepers[name] for part, (name, _) in plans.items()}
+        log.info("Partitions assigned", extra={"lanes": list(wanted)})
+
+    def position(self, partition: TopicPartition) -> int | None:
+        lane = self._by_partition[partition].lane
+        return lane.positions[partition] if lane else None
+
+    def out_of_range(self, partition: TopicPartition) -> None:
+        """A lane checks its positions when it opens."""
+        self._by_partition[partition].renew()
+
+    def _plan(self, partition: TopicPartition) -> tuple[str, Callable[[], Lane]]:
+        context, (topic, number) = self.context, partition
+        if topic == context.generation.versions:
+            return f"index-{number}", partial(IndexLane, context, number)
+        if topic in context.generation.page_sources:
+            return f"listings-{number}", partial(ListingLane, context, number)
+        return f"intake-{topic.rpartition('.')[2]}-{number}", partial(
+            IntakeLane, context, partition
+        )
+
+    def _lag(self, partition: TopicPartition, lane: Lane) -> int:
+        end = max(self._ends.get(partition, 0), self.driver.end(partition) or 0)
+        return max(0, end - lane.positions.get(partition, 0))
+
+    def _lane_lag(self, lane: Lane) -> int:
+        return sum(self._lag(partition, lane) for partition in lane.positions)
+
+    def _on_change(self, failure: BaseException | None) -> None:
+        if failure:
+            self.context.metrics.failures.inc()
+        self.driver.wake()
+
+
+async def _after(previous: asyncio.Task[None] | None, keeper: Keeper) -> None:
+    """The last keeper of a name must have closed its files first."""
+    if previous:
+        await previous
+    await keeper.run()

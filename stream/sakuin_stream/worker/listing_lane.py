@@ -1,0 +1,210 @@
+"""The listing stage: matches and feedback in, listings and tags out.
+
+It alone writes to the public topics, and only while its generation is the active one.
+"""
+
+import time
+from collections.abc import Sequence
+
+from aiokafka import TopicPartition
+
+from sakuin.events import Listing, to_json
+from sakuin.index.listings import Listings
+from sakuin.text import keyword_key
+from sakuin_stream.kafka import Record
+from sakuin_stream.worker import wire
+from sakuin_stream.worker.control import cursor
+from sakuin_stream.worker.driver import Batch
+from sakuin_stream.worker.lane import IDLE_SECONDS, Context, NotOwnerError
+from sakuin_stream.worker.outlet import Name, digest
+from sakuin_stream.worker.progress import PAGE_CATALOG
+from sakuin_stream.worker.stateful import StatefulLane
+from sakuin_stream.worker.writer import Message
+
+PAGES_PER_ARTICLE = 0.25
+MATCHES_PER_ARTICLE = 32
+BACKLOG_RENDER_SHARE = 0.01
+"""Under a backlog most pages are about to change again, so a lane spends this much time on them."""
+
+_TABLES = (
+    "CREATE TABLE IF NOT EXISTS published_pages (keyword BLOB PRIMARY KEY, digest) WITHOUT ROWID",
+    "CREATE TABLE IF NOT EXISTS published_tags (id BLOB PRIMARY KEY, value BLOB)",
+)
+
+
+class ListingLane(StatefulLane):
+    listings: Listings
+
+    def __init__(self, context: Context, number: int) -> None:
+        generation, topics = context.generation, context.generation.topics
+        self.number = number
+        self._pages = TopicPartition(topics.listings, number)
+        self._tags = TopicPartition(topics.tags, number % generation.counts[topics.tags])
+        inputs = [TopicPartition(topic, number) for topic in generation.page_sources]
+        super().__init__(context, f"listings-{number}", inputs, [self._pages, self._tags])
+        self._term: str | None = None
+        self._sweep_due = True
+        self._render_at = 0.0
+        self._waiting_since: int | None = None
+
+    @property
+    def ready(self) -> bool:
+        term = self.context.control.term(self.context.generation)
+        return term is None or (term == self._term and not self.outlet.holding)
+
+    async def start(self) -> None:
+        await self.context.engine.run(self._load)
+
+    async def handle(self, batch: Batch) -> None:
+        engine, records = self.context.engine, batch.records
+        if batch.partition.topic == self.context.generation.matches:
+            apply, size = self._apply_matches, MATCHES_PER_ARTICLE * engine.batch_size
+            if records and not self.outlet.holding:
+                self._waiting_since = self._waiting_since or records[0].timestamp
+        else:
+            apply, size = self._apply_feedback, engine.batch_size // 8
+        tags = []
+        for start in range(0, len(records), size):
+            tags += await engine.run(apply, records[start : start + size])
+        self.positions[batch.partition] = batch.end
+        await self._publish(tags)
+
+    async def tick(self) -> float:
+        context, outlet = self.context, self.outlet
+        if (term := context.control.term(context.generation)) != self._term:
+            await self._enter(term)
+        if (edition := context.catalog.current) is not self.edition:
+            await context.engine.run(self.listings.set_catalog, edition.catalog)
+            self.edition, self._sweep_due = edition, True
+        if outlet.holding and outlet.caught_up:
+            await outlet.settle(self._restate)
+        await self._publish([])
+        unfinished = not outlet.holding and (self.listings.dirty or self._sweep_due)
+        if term is None or not (outlet.holding or unfinished):
+            scope = term or context.generation.run
+            self.cursors = {cursor(scope, *part): at for part, at in self.positions.items()}
+            self.cursors[cursor(scope, PAGE_CATALOG, self.number)] = self.edition.position
+        await self.commit_if_due()
+        if not unfinished:
+            return IDLE_SECONDS
+        return 0.05 if context.backlogged() else 0
+
+    async def _enter(self, term: str | None) -> None:
+        """Go on standby, or begin to publish."""
+        context = self.context
+        await self.outlet.release()
+        self._term, self._waiting_since = term, None
+        if term is None:
+            return
+        if self.store.term != term:
+            await context.engine.run(self._forget_published)
+        # The name is the same in every generation, so that the claim fences the last one too.
+        name = context.generation.topics.named(f"internal.listings-{self.number}")
+        await self.outlet.claim(name, self._is_mine)
+        await context.control.follower.catch_up()
+        if context.control.term(context.generation) != term:
+            raise NotOwnerError
+        self.store.term = term
+
+    async def _publish(self, messages: list[Message]) -> None:
+        """Send the messages, along with the pages that are due."""
+        context, now = self.context, time.monotonic()
+        put_off = context.backlogged() and now < self._render_at
+        wanted = self.listings.dirty or self._sweep_due or now > self._render_at + IDLE_SECONDS
+        render = wanted and not (self.outlet.holding or put_off)
+        pages = await context.engine.run(self._render) if render else []
+        await self.outlet.send(pages + messages)
+        if pages and self._waiting_since:
+            context.metrics.latency.observe(time.time() - self._waiting_since / 1000)
+        if not self.listings.dirty:
+            self._waiting_since = None
+
+    # The rest runs on the engine thread.
+
+    def _load(self) -> None:
+        context, db = self.context, self.store.db
+        for statement in _TABLES:
+            db.execute(statement)
+        settings, catalog = context.config.settings, self.edition.catalog
+        self.listings = Listings(context.model.id, db, settings, catalog, self._owns)
+
+    def _owns(self, key: str) -> bool:
+        return self.context.generation.shard_of(key.encode()) == self.number
+
+    def _is_mine(self, record: Record) -> bool:
+        if record.topic == self._pages.topic:
+            return record.key is not None
+        return (
+            bool(record.key) and self.context.generation.shard_of(record.key or b"") == self.number
+        )
+
+    def _apply_matches(self, records: Sequence[Record]) -> list[Message]:
+        matches, tags = wire.read_matches(records)
+        self.listings.apply(matches)
+        changed = [(name, value) for name, value in tags.items() if self._tags_of(name) != value]
+        db = self.store.db
+        db.executemany("DELETE FROM published_tags WHERE id = ?", [row[:1] for row in changed])
+        db.executemany("INSERT INTO published_tags VALUES (?, ?)", [r for r in changed if r[1]])
+        return self.outlet.sift(Message.to(self._tags, *row) for row in changed)
+
+    def _apply_feedback(self, records: Sequence[Record]) -> list[Message]:
+        self.listings.apply_feedback(wire.read_feedback(records))
+        return []
+
+    def _tags_of(self, article_id: bytes) -> bytes | None:
+        found = self.store.db.execute(
+            "SELECT value FROM published_tags WHERE id = ?", (article_id,)
+        )
+        value: bytes | None = (found.fetchone() or [None])[0]
+        return value
+
+    def _render(self) -> list[Message]:
+        began, config = time.monotonic(), self.context.config
+        pages: dict[bytes, Listing | None] = {}
+        if self._sweep_due:  # for keywords that were removed, or are now spelled another way
+            live = {each.keyword.encode() for each in self.edition.catalog.keywords.values()}
+            names = self.store.db.execute("SELECT keyword FROM published_pages")
+            pages = {name: None for (name,) in names if name not in live}
+            self._sweep_due = False
+        limit = int(PAGES_PER_ARTICLE * self.context.engine.batch_size)
+        rendered = self.listings.render(config.now(), limit).values()
+        pages |= {listing.keyword.encode(): listing for listing in rendered if listing}
+        values = {name: to_json(page) if page else None for name, page in pages.items()}
+        changed = [Message.to(self._pages, *page) for page in values.items() if self._record(*page)]
+        self._render_at = began + (time.monotonic() - began) / BACKLOG_RENDER_SHARE * bool(
+            self.context.backlogged()
+        )
+        return changed
+
+    def _record(self, keyword: bytes, value: bytes | None) -> bool:
+        """Note a page as published. Returns whether that is news."""
+        db = self.store.db
+        if value is None:
+            return (
+                db.execute("DELETE FROM published_pages WHERE keyword = ?", (keyword,)).rowcount > 0
+            )
+        upsert = """INSERT INTO published_pages VALUES (?1, ?2)
+            ON CONFLICT DO UPDATE SET digest = ?2 WHERE digest != ?2"""
+        return db.execute(upsert, (keyword, digest(value))).rowcount > 0
+
+    def _restate(self, names: list[Name]) -> dict[Name, bytes | None]:
+        values: dict[Name, bytes | None] = {}
+        for topic, name in names:
+            if topic == self._tags.topic:
+                values[topic, name] = self._tags_of(name)
+                continue
+            key = keyword_key(name.decode(errors="replace"))
+            keyword = self.edition.catalog.keywords.get(key)
+            if keyword and keyword.keyword.encode() == name and self._owns(key):
+                values[topic, name] = to_json(self.listings.listing(key, self.context.config.now()))
+            self._record(name, values.get((topic, name)))
+        return values
+
+    def _forget_published(self) -> None:
+        """Another generation may have written anything since this one last published."""
+        db = self.store.db
+        db.execute("DELETE FROM published_pages")
+        self.listings.redraw_all()
+        self.outlet.forget()
+        ids = db.execute("SELECT id FROM published_tags")
+        self.outlet.sift(Message.to(self._tags, article_id, None) for (article_id,) in ids)

@@ -1,0 +1,100 @@
+"""What the index and listing lanes share: a database, an outlet, and when to commit."""
+
+import contextlib
+import sqlite3
+import time
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from aiokafka import TopicPartition
+
+from sakuin_stream.worker.lane import Context, Lane, gap_error
+from sakuin_stream.worker.outlet import Outlet
+from sakuin_stream.worker.state import Store, is_damage
+
+# Nothing waits for a commit. A longer gap only leaves more to replay after a crash.
+COMMIT_SECONDS = 2
+IDLE_COMMIT_SECONDS = 60
+
+
+class StaleStateError(Exception):
+    """The state holds records that Kafka has lost."""
+
+
+class StatefulLane(Lane):
+    store: Store
+    outlet: Outlet
+
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        inputs: Sequence[TopicPartition],
+        outputs: Sequence[TopicPartition],
+    ) -> None:
+        super().__init__(context)
+        self._name, self._inputs, self._outputs = name, inputs, outputs
+        self._cleanup = contextlib.AsyncExitStack()
+        self._failure: BaseException | None = None
+        self._committed_at = time.monotonic()
+        self._committed_changes = 0
+        self.edition = context.catalog.current
+
+    @abstractmethod
+    async def start(self) -> None:
+        """Finish opening, now that the store and the outlet are there."""
+
+    async def open(self, *, after_failure: bool) -> None:
+        context, run = self.context, self.context.engine.run
+        # Runs even if the opening below is cancelled, and after it, as the engine keeps order.
+        self._cleanup.push_async_callback(run, self._close_store)
+        await run(self._open_store, after_failure)
+        self._cleanup.push_async_callback(self.outlet.release)
+        starts = await context.control.bounds.starts(self._inputs)
+        ends = await context.control.bounds.ends(self._inputs)
+        self.positions = self.store.read
+        for partition, start in starts.items():
+            position = self.positions.get(partition, 0)
+            if position > ends[partition]:
+                raise StaleStateError(f"{partition.topic} ends before offset {position}")
+            # Feedback is only deleted once it has left its window.
+            if position < start and partition.topic != context.generation.feedback:
+                remedy = "delete that topic, and the worker fills it again from the input topics."
+                raise gap_error(partition, position, start, remedy)
+            self.positions[partition] = max(position, start)
+        await self.start()
+
+    async def close(self, failure: BaseException | None) -> None:
+        self._failure = failure
+        async with self._cleanup:
+            if failure is None:
+                await self.context.engine.run(self.checkpoint)
+
+    def checkpoint(self) -> None:
+        """On the engine thread: save all that makes the next start quick."""
+        self.store.commit()
+
+    async def commit_if_due(self) -> bool:
+        """Call this only when all output is acknowledged."""
+        changed = self.store.db.total_changes != self._committed_changes
+        if time.monotonic() - self._committed_at < (
+            COMMIT_SECONDS if changed else IDLE_COMMIT_SECONDS
+        ):
+            return False
+        await self.context.engine.run(self.store.commit)
+        self._committed_at, self._committed_changes = time.monotonic(), self.store.db.total_changes
+        return True
+
+    def _open_store(self, check: bool) -> None:
+        self.store = Store(
+            self.context.folder(self._name), self.context.generation.run, check=check
+        )
+        self.outlet = Outlet(self.context, self, self.store, self._outputs)
+
+    def _close_store(self) -> None:
+        with contextlib.suppress(AttributeError, sqlite3.Error):  # it never opened
+            failure = self._failure
+            if failure and (is_damage(failure) or isinstance(failure, StaleStateError)):
+                self.store.discard()
+            else:
+                self.store.close()

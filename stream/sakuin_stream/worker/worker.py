@@ -1,0 +1,198 @@
+"""One worker: four Faust agents over the lanes, and the duties that go with them."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+
+from aiokafka.errors import KafkaError
+from sakuin.model import Model
+
+from sakuin_stream.kafka import BrokerError
+from sakuin_stream.worker.activation import activate, is_vacant, retire_generations
+from sakuin_stream.worker.catalog_feed import CatalogFeed
+from sakuin_stream.worker.config import WorkerConfig
+from sakuin_stream.worker.control import HEARTBEAT_SECONDS, Control, Heartbeat
+from sakuin_stream.worker.driver import Driver
+from sakuin_stream.worker.engine import Engine
+from sakuin_stream.worker.generation import Generation
+from sakuin_stream.worker.index_lane import IndexLane
+from sakuin_stream.worker.lane import Context
+from sakuin_stream.worker.lanes import Lanes
+from sakuin_stream.worker.metrics import Metrics
+from sakuin_stream.worker.progress import catch_up
+from sakuin_stream.worker.state import drop_other_generations
+from sakuin_stream.worker.tail import Follower
+
+log = logging.getLogger(__name__)
+
+REPORT_SECONDS = 0.1
+FAREWELL_SECONDS = 3
+
+
+class Worker:
+    def __init__(
+        self,
+        config: WorkerConfig,
+        model: Model,
+        generation: Generation,
+        control: Control,
+        tasks: asyncio.TaskGroup,
+    ) -> None:
+        """Whatever runs in the background goes in `tasks`, so that a failure stops it all."""
+        connection, engine = config.cluster.connection, Engine()
+        self.lanes = lanes = Lanes(tasks)
+        driver = Driver(connection, generation.group, config.name, config.session_timeout, lanes)
+        catalog = CatalogFeed(generation, model.keywords, config.reading, engine, lanes.wake)
+        catalog_partitions = generation.partitions(*generation.catalog_topics)
+        self.context = Context(
+            config,
+            model,
+            generation,
+            engine,
+            control,
+            catalog,
+            Follower(connection, control.bounds, catalog_partitions, catalog.apply),
+            Metrics(generation),
+            driver.confirm,
+            lanes.backlogged,
+        )
+        lanes.context, lanes.driver = self.context, driver
+        for name, topics in {
+            "router": (generation.topics.articles, *generation.catalog_topics),
+            "click": (generation.topics.clicks,),
+            "index": (generation.versions,),
+            "listing": generation.page_sources,
+        }.items():
+            driver.agent(name, {topic: generation.counts[topic] for topic in topics}, lanes.process)
+
+        metrics = self.context.metrics
+        metrics.articles.set_function(self.articles)
+        metrics.keywords.set_function(lambda: len(catalog.current.catalog.keywords))
+        metrics.active.set_function(lambda: control.term(generation) is not None)
+
+        self.url: str | None = None
+        self.peer_key = secrets.token_urlsafe()
+        self._tasks = tasks
+        self._started_at = time.time()
+        self._in_touch_at = time.monotonic()
+        self._built = self._announced_ready = self._stopping = False
+        self._beat: Heartbeat | None = None
+
+    @property
+    def ready(self) -> bool:
+        """Its lanes are recovered, and its generation publishes or is built and on standby."""
+        context = self.context
+        serving = self._built or context.control.term(context.generation) is not None
+        return serving and self.lanes.ready and not self._stopping and self.problem is None
+
+    @property
+    def problem(self) -> str | None:
+        """Why the worker is making no progress, if it is not."""
+        limit = self.context.config.stall_timeout
+        if (silence := time.monotonic() - self._in_touch_at) > limit + HEARTBEAT_SECONDS:
+            return f"out of touch with Kafka or its consumer group for {silence:.0f} s"
+        stalled = [keeper.name for keeper in self.lanes.keepers if keeper.stalled_for > limit]
+        return f"no progress in {limit:g} s: {', '.join(stalled)}" if stalled else None
+
+    async def run(self, stop: asyncio.Event) -> None:
+        context, start = self.context, self._tasks.create_task
+        control, generation = context.control, context.generation
+        await self._heartbeat()  # first, so that nobody retires the generation as abandoned
+        await control.put("generation", {generation.run: generation})
+        known = {generation.name, *(each.name for each in control.generations.values())}
+        await asyncio.to_thread(drop_other_generations, context.config.state, known)
+        services = [start(context.catalog_follower.run())]
+        await context.catalog_follower.catch_up()
+        services.append(start(self.lanes.driver.run()))
+        duties = [
+            start(_repeat(self._report, REPORT_SECONDS)),
+            start(_repeat(self._measure, HEARTBEAT_SECONDS)),
+            start(_repeat(self._follow_activation, 1)),
+        ]
+        await stop.wait()
+
+        self._stopping = True
+        log.info("Stopping")
+        await self.lanes.stop()
+        for task in duties:
+            task.cancel()
+        try:
+            async with asyncio.timeout(FAREWELL_SECONDS):
+                await self._report_cursors()
+                await control.put("worker", {context.config.name: None})
+        except (KafkaError, TimeoutError):
+            log.warning("Kafka is out of reach, so the next start will repeat some work")
+        for task in services:
+            task.cancel()
+
+    async def _follow_activation(self) -> None:
+        """Build the generation if it is not the active one, take over if that is due, and wait."""
+        context = self.context
+        control, generation, takeover = context.control, context.generation, context.config.takeover
+        if control.term(generation) is None:
+            first, due = not self._built, False
+            if first or (takeover != "never" and is_vacant(control, self._started_at)):
+                await catch_up(control, generation)
+                due = (first and takeover == "when_built") or is_vacant(control, self._started_at)
+            if due and takeover != "never":
+                await activate(control, generation)
+                self.lanes.wake()
+                await retire_generations(control, context.config.cluster)
+            elif first and control.term(generation) is None:
+                log.warning("Built, and on standby until `sakuin rollout` switches to this model")
+        self._built = True
+
+    async def _report(self) -> None:
+        await self._report_cursors()
+        ready = self.ready
+        if self._beat and self._beat.ready != ready:
+            await self._heartbeat()
+        if ready and not self._announced_ready:
+            self._announced_ready = True
+            log.info("Ready", extra={"url": self.url})
+
+    async def _report_cursors(self) -> None:
+        control = self.context.control
+        cursors = {k: at for each in self.lanes.keepers for k, at in each.latest.cursors.items()}
+        await control.put(
+            "cursor", {k: at for k, at in cursors.items() if control.cursors.get(k) != at}
+        )
+
+    async def _measure(self) -> None:
+        context, lanes, metrics = self.context, self.lanes, self.context.metrics
+        await self._heartbeat()
+        await lanes.refresh_ends()
+        metrics.sample(lanes.lags())
+        if lanes.driver.joined:
+            await context.confirm(lanes.positions())  # for Kafka's own lag monitors
+            self._in_touch_at = time.monotonic()
+
+    async def _heartbeat(self) -> None:
+        context, shards = self.context, self.lanes.open(IndexLane)
+        self._beat = Heartbeat(
+            name=context.config.name,
+            run=context.generation.run,
+            at=time.time(),
+            ready=self.ready,
+            problem=self.problem,
+            shards=sorted(lane.number for lane in shards),
+            articles=self.articles(),
+            url=self.url,
+            peer_key=self.peer_key,
+        )
+        await context.control.put("worker", {context.config.name: self._beat})
+
+    def articles(self) -> int:
+        return sum(len(lane.shard) for lane in self.lanes.open(IndexLane))
+
+
+async def _repeat(duty: Callable[[], Awaitable[None]], seconds: float) -> None:
+    """A duty that fails for want of Kafka is simply done at its next turn."""
+    while True:
+        try:
+            await duty()
+        except (KafkaError, BrokerError) as error:
+            log.warning("Kafka is out of reach", extra={"error": repr(error)})
+        await asyncio.sleep(seconds)

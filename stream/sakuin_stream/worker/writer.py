@@ -1,0 +1,127 @@
+"""Sending to Kafka, as anyone or as the one owner of some partitions."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
+
+from aiokafka import AIOKafkaProducer, TopicPartition
+
+from sakuin_stream.kafka import MAX_RECORD_BYTES, BrokerError, Connection
+
+BATCH_BYTES = 512 << 10
+CLAIM_SECONDS = 60
+
+
+class Message(NamedTuple):
+    """A record to send. A value of None removes the key from a compacted topic."""
+
+    topic: str
+    partition: int
+    key: bytes
+    value: bytes | None
+
+    @classmethod
+    def to(cls, place: TopicPartition, key: bytes, value: bytes | None) -> Self:
+        return cls(place.topic, place.partition, key, value)
+
+
+class Writer:
+    """A producer whose `send` returns only once every replica has the records."""
+
+    def __init__(self, connection: Connection, **options: Any) -> None:
+        self._producer = AIOKafkaProducer(
+            **connection.client_options(),
+            **options,
+            acks="all",
+            max_batch_size=BATCH_BYTES,
+            max_request_size=MAX_RECORD_BYTES,
+            retry_backoff_ms=25,
+        )
+
+    @classmethod
+    async def shared(cls, connection: Connection) -> Self:
+        """For records that do no harm when they come twice or late."""
+        writer = cls(connection)
+        try:
+            await writer._producer.start()
+        except BaseException:
+            await writer.close()
+            raise
+        return writer
+
+    @classmethod
+    async def claim(
+        cls, connection: Connection, name: str, fenced: Sequence[TopicPartition]
+    ) -> Self:
+        """Become the writer `name`. Kafka then refuses what earlier ones send to `fenced`.
+
+        A transactional id gives each claim the same producer id and a higher epoch, and a
+        partition that has seen an epoch refuses the lower ones. One empty transaction shows the
+        epoch to every partition. Records then go outside transactions, under the same epoch, so
+        they cost no commit and every reader sees them at once.
+        """
+        writer = cls(connection, transactional_id=name)
+        try:
+            async with asyncio.timeout(CLAIM_SECONDS):
+                await writer._fence(fenced)
+        except TimeoutError:
+            await writer.close()
+            raise BrokerError(
+                f"Kafka has not granted the transactional id {name} in {CLAIM_SECONDS} s. With "
+                "fewer than three brokers, lower transaction.state.log.replication.factor and "
+                "transaction.state.log.min.isr in the brokers' settings."
+            ) from None
+        except BaseException:
+            await writer.close()
+            raise
+        return writer
+
+    async def _fence(self, fenced: Sequence[TopicPartition]) -> None:
+        producer = self._producer
+        await producer.start()
+        transactions = producer._txn_manager
+        if transactions.producer_epoch > 0:  # the first holder of an id has nobody to fence
+            # A commit returns before its markers are written, but the next transaction waits.
+            for partitions in fenced, fenced[:1]:
+                async with producer.transaction():
+                    for topic, partition in partitions:
+                        await producer.send_batch(
+                            producer.create_batch(), topic, partition=partition
+                        )
+        transactions.transactional_id = None
+
+    async def send(
+        self, messages: Iterable[Message], timestamp: int | None = None
+    ) -> dict[TopicPartition, int]:
+        """Send in order within each partition, and return the offset after each one's last."""
+        queues: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
+        for message in messages:
+            queues[message[:2]].append(message)
+        ends = await asyncio.gather(
+            *(self._send_to(*place, queue, timestamp) for place, queue in queues.items())
+        )
+        return {TopicPartition(*place): end for place, end in zip(queues, ends, strict=True)}
+
+    async def _send_to(
+        self, topic: str, partition: int, queue: list[Message], timestamp: int | None
+    ) -> int:
+        sent = end = 0
+        while sent < len(queue):
+            batch = self._producer.create_batch()
+            for _, _, key, value in queue[sent:]:
+                if batch.append(timestamp=timestamp, key=key, value=value) is None:
+                    break
+            receipt = await (await self._producer.send_batch(batch, topic, partition=partition))
+            sent += batch.record_count()
+            end = receipt.offset + batch.record_count()
+        return end
+
+    async def close(self) -> None:
+        """Drop what is unsent: aiokafka would wait for an absent broker without end."""
+        self._producer._message_accumulator.fail_all(BrokerError("The writer was closed."))
+        self._producer._message_accumulator._batches.clear()
+        with contextlib.suppress(Exception):
+            await asyncio.wait_for(self._producer.stop(), 2)
+        await self._producer.client.close()
