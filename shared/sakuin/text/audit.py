@@ -64,7 +64,8 @@ def audit(articles: Iterable[Article], words: int = 50) -> Audit:
     cleaned = [clean_article(article) for article in articles if not article.deleted]
     patterns = find_boilerplate(cleaned)
     corpus = _Corpus(cleaned, patterns)
-    fixed, topical = corpus.pattern_findings(), []
+    fixed = corpus.pattern_findings()
+    topical: list[Finding] = []
     for finding in corpus.word_findings(words):
         (fixed if corpus.is_fixed(finding.text) else topical).append(finding)
     return Audit(_ranked(fixed), _ranked(topical), patterns)

@@ -63,7 +63,7 @@ def _is_own_word(piece: str, text: str, place: int) -> bool:
     """Whether the first or last piece of a keyword is a word: うつ of うつ病, not 京 of 京都."""
     if piece == text or (len(piece) > 1 and _is_noun(piece)):
         return True
-    return piece == sudachi.short_units(text)[place].surface()
+    return bool(piece == sudachi.short_units(text)[place].surface())
 
 
 @lru_cache(maxsize=1 << 12)
@@ -129,5 +129,5 @@ def _keeps_meaning(word: Morpheme, kanji: str) -> bool:
 
 def _keeps_reading(word: Morpheme, part: str) -> bool:
     alone = "".join(unit.reading_form() for unit in sudachi.short_units(part)).translate(_UNVOICE)
-    reading = word.reading_form().translate(_UNVOICE)
+    reading = str(word.reading_form()).translate(_UNVOICE)
     return reading.startswith(alone) if word.surface().startswith(part) else reading.endswith(alone)

@@ -126,7 +126,9 @@ class _Corpus:
         def is_echoed(needle: str, text: str, rows: set[int]) -> bool:
             """Whether the articles use it outside the candidate, and so do other articles."""
             held = holders[needle]
-            again = sum(held[row] > own[row].count(text) * text.count(needle) for row in rows)
+            inside = 0 if text in self._repeated else text.count(needle)
+            fixed = text.partition("*")[0]
+            again = sum(held[row] > inside * own[row].count(fixed) for row in rows)
             # The fewer articles a candidate is in, the less it takes to give it the benefit.
             share = _NEARLY_ALWAYS if len(rows) > _VERY_RARE * len(own) else 1 - _NEARLY_ALWAYS
             if needle == _bare(text) and again == len(rows):
