@@ -1,6 +1,6 @@
 """The trained reader of articles: the part of a model that turns text into terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from sakuin.text.boilerplate import Boilerplate
 from sakuin.text.characters import normalize_long
 from sakuin.text.documents import Documents, Passages, clean, clean_article
 from sakuin.text.repeats import find_boilerplate
-from sakuin.text.segmenter import Segmenter
+from sakuin.text.segmenter import Segmenter, Segments
 from sakuin.text.vocabulary import Vocabulary, learn_vocabulary
 
 BOILERPLATE_FILE = "boilerplate.txt"
@@ -46,7 +46,11 @@ class Analyzer:
 
     def term_ids(self, phrase: str) -> NDArray[np.int32]:
         """The known terms of a keyword or query, in order."""
-        return self._segmenter.segment(Passages.of([normalize_long(phrase)])).tokens
+        return self.segment([phrase]).tokens
+
+    def segment(self, phrases: Iterable[str]) -> Segments:
+        """`term_ids` for many phrases at once."""
+        return self._segmenter.segment(Passages.of(map(normalize_long, phrases)))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

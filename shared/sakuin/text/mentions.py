@@ -34,6 +34,8 @@ class Mentions:
     keyword: NDArray[np.int32]
     in_title: NDArray[np.int32]
     in_body: NDArray[np.int32]
+    first: NDArray[np.int32]
+    """How many characters of title and body come before the first mention."""
 
     def __len__(self) -> int:
         return len(self.article)
@@ -48,7 +50,7 @@ class Span:
     keyword: int
 
 
-def _bare_forms(spellings: Sequence[Spelling]) -> list[str]:
+def bare_forms(spellings: Sequence[Spelling]) -> list[str]:
     """Spellings as the automaton sees them."""
     passages = Passages.of(spelling.text for spelling in spellings)
     return to_text(passages.folded[passages.kinds != JOINER]).split(END)[:-1]
@@ -80,7 +82,7 @@ class MentionFinder:
         spelled = [_keyword_spellings(keyword) for keyword in keywords]
         spellings = list(chain.from_iterable(spelled))
         owners = np.repeat(np.arange(len(keywords)), np.fromiter(map(len, spelled), np.int64))
-        patterns = _bare_forms(spellings)
+        patterns = bare_forms(spellings)
         usable = [i for i, pattern in enumerate(patterns) if pattern]
         spellings, patterns = [spellings[i] for i in usable], [patterns[i] for i in usable]
         is_small = sum(map(len, patterns)) < _MAX_DFA_CHARACTERS
@@ -99,10 +101,14 @@ class MentionFinder:
 
     def find(self, documents: Documents) -> Mentions:
         keyword, start, _ = self._locate(documents.passages)
-        passage = documents.passages.starts.searchsorted(start, "right") - 1
-        pairs, pair = np.unique((passage >> 1) * self._count + keyword, return_inverse=True)
+        starts = documents.passages.starts
+        passage = starts.searchsorted(start, "right") - 1
+        keys = (passage >> 1) * self._count + keyword
+        pairs, earliest, pair = np.unique(keys, return_index=True, return_inverse=True)
         counts = np.bincount(2 * pair + (passage & 1), minlength=2 * len(pairs))
-        columns = (*np.divmod(pairs, self._count), counts[::2], counts[1::2])
+        article, keyword = np.divmod(pairs, self._count)
+        first = start[earliest] - starts[2 * article]
+        columns = (article, keyword, counts[::2], counts[1::2], first)
         return Mentions(*(column.astype(np.int32) for column in columns))
 
     def spans(self, text: str) -> list[Span]:
