@@ -67,6 +67,8 @@ class SentenceEncoder:
         text = text[:_MAX_CHARACTERS].encode(errors="replace").decode()
         encoding = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
         ids = np.array(encoding.ids, np.int64)
+        if not len(ids):  # a tokenizer with no special tokens, on empty text
+            return np.zeros(self.dimensions, np.float32)
         given = {
             "input_ids": ids[None],
             "attention_mask": np.ones_like(ids)[None],

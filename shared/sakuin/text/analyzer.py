@@ -41,7 +41,12 @@ class Analyzer:
         offsets = segments.offsets
         title_lengths = (offsets[1::2] - offsets[:-1:2]).astype(np.int32)
         return Documents(
-            passages, segments.tokens, offsets[::2].copy(), title_lengths, segments.known_characters
+            tuple(article.id for article in articles),
+            passages,
+            segments.tokens,
+            offsets[::2].copy(),
+            title_lengths,
+            segments.known_characters,
         )
 
     def term_ids(self, phrase: str) -> NDArray[np.int32]:

@@ -57,6 +57,7 @@ class Passages:
 class Documents:
     """Articles as clean text and as terms. An article's part never depends on its batch."""
 
+    ids: Sequence[str]
     passages: Passages
     """Each article's title, then its body, without markup or boilerplate."""
     tokens: NDArray[np.int32]

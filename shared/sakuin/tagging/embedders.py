@@ -1,0 +1,66 @@
+"""One space for articles and phrases, as EmbedRank needs. Rows are unit vectors, or zero."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from sakuin.embedding.encoder import SentenceEncoder
+
+if TYPE_CHECKING:
+    from sakuin.model import Encoded, Model
+
+Vectors = NDArray[np.float64]
+
+_COMMON_TERMS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class WordEmbedder:
+    """The model's word vectors, summed by tf-idf."""
+
+    model: "Model"
+
+    def articles(self, encoded: "Encoded") -> Vectors:
+        return self._sum(encoded.terms)
+
+    def phrases(self, phrases: Sequence[str]) -> Vectors:
+        idf = self.model.scdv.idf
+        found = self.model.analyzer.segment(phrases)
+        shape = len(phrases), len(idf)
+        return self._sum(sparse.csr_array((idf[found.tokens], found.tokens, found.offsets), shape))
+
+    def _sum(self, weights: sparse.csr_array) -> Vectors:
+        words = self.model.scdv.word_vectors
+        # Skip-gram vectors share a direction, which makes any two texts look alike. The commonest
+        # words have little else.
+        common = words[:_COMMON_TERMS].mean(axis=0, dtype=np.float64)
+        summed = weights @ words - np.outer(weights.sum(axis=1), common)
+        return np.asarray(summed / np.maximum(np.linalg.norm(summed, axis=1, keepdims=True), 1e-12))
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceEmbedder:
+    encoder: SentenceEncoder
+
+    def articles(self, encoded: "Encoded") -> Vectors:
+        documents = encoded.documents
+        texts = [f"{documents.title(row)}\n{documents.body(row)}" for row in range(len(documents))]
+        return self.encoder.embed(texts).astype(np.float64)
+
+    def phrases(self, phrases: Sequence[str]) -> Vectors:
+        vectors = np.array([_embed_phrase(self.encoder, phrase) for phrase in phrases], np.float64)
+        return vectors.reshape(len(phrases), self.encoder.dimensions)
+
+
+@lru_cache(maxsize=1 << 15)
+def _embed_phrase(encoder: SentenceEncoder, phrase: str) -> NDArray[np.float32]:
+    return np.asarray(encoder.embed([phrase])[0])
+
+
+def embedder(model: "Model", encoder: SentenceEncoder | None) -> WordEmbedder | SentenceEmbedder:
+    return SentenceEmbedder(encoder) if encoder else WordEmbedder(model)

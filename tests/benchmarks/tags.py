@@ -1,0 +1,115 @@
+"""How good tags and keyphrases are, and what they cost.
+
+    python -m tests.benchmarks.tags livedoor|nando|inspec [--encoder NAME]
+
+Tags: pseudo-NDCG. They are scored from the body alone, and one that the title names is right.
+Articles count if they have two tags or more and one is right. The model sees no scored title.
+Keyphrases: F1 of the best ten against all gold phrases, Porter-stemmed, on Inspec's test part.
+"""
+
+import argparse
+import re
+import time
+from dataclasses import replace
+
+import numpy as np
+import Stemmer
+from sklearn.metrics import ndcg_score
+
+import sakuin
+from sakuin.embedding.encoder import SentenceEncoder
+from sakuin.events import Article, Keyword
+from sakuin.files import read_keywords
+from sakuin.index.batches import batched
+from sakuin.tagging import keyphrases, tag
+from sakuin.text import MentionFinder
+from tests.benchmarks import corpus
+
+PORTER = Stemmer.Stemmer("porter")
+
+
+def article(row):
+    return Article(row["id"], row["title"], row["body"], row.get("source"))
+
+
+def task(name):
+    """Training articles, scored articles and keywords."""
+    rows = corpus.load(name)
+    if name == "nando":
+        scored = [article(row) for row in rows]
+        keywords = list(read_keywords(corpus.DATA / name / "keywords.tsv"))
+        return [replace(each, title="") for each in scored], scored, keywords
+    held_out = {"livedoor": "cold", "inspec": "test"}[name]
+    training = [row for row in rows if row["split"] != held_out]
+    keywords = [Keyword(word) for word in corpus.choose_keywords(training, ceiling=0.1)]
+    scored = [article(row) for row in rows if row["split"] == held_out]
+    return [article(row) for row in training], scored, keywords
+
+
+def pseudo_ndcg(model, articles, encoder=None):
+    keyword_set = model.keyword_set(model.keywords)
+    names = [keyword.keyword for keyword in keyword_set.keywords]
+    finder = MentionFinder(keyword_set.keywords)
+    results, seconds = [], 0
+    for batch in batched(articles, 256):
+        encoded = model.encode([replace(each, title="") for each in batch])
+        matches = model.match(encoded, keyword_set)
+        start = time.process_time()
+        tagged = tag(model, encoded, keyword_set, matches, encoder)
+        seconds += time.process_time() - start
+        mentions = matches.mentions
+        for row, (each, found) in enumerate(zip(batch, tagged, strict=True)):
+            in_title = {names[span.keyword] for span in finder.spans(each.title)}
+            own = mentions.article == row
+            counts = {
+                names[k]: n
+                for k, n in zip(mentions.keyword[own], mentions.in_body[own], strict=True)
+            }
+            right = [t.keyword in in_title for t in found.tags]
+            if len(right) > 1 and any(right):
+                rankings = zip(*((1, counts[t.keyword], t.score) for t in found.tags), strict=True)
+                results.append([ndcg_score([right], [scores]) for scores in rankings])
+    means = dict(
+        zip(("equal", "counts", "tags"), np.mean(results, axis=0).round(3).tolist(), strict=True)
+    )
+    return means | {"articles": len(results), "µs": round(1e6 * seconds / len(articles))}
+
+
+def stemmed(phrase):
+    return " ".join(PORTER.stemWords(re.findall("[a-z0-9]+", phrase.lower())))
+
+
+def keyphrase_f1(model, rows, encoder=None):
+    encoded = model.encode([article(row) for row in rows])
+    start = time.process_time()
+    found = keyphrases(model, encoded, 10, encoder)
+    seconds = time.process_time() - start
+    right, sizes = [], []
+    for row, phrases in zip(rows, found, strict=True):
+        gold = set(map(stemmed, row["tags"]))
+        right.append(len(gold & {stemmed(phrase.text) for phrase in phrases}))
+        sizes.append(len(gold) + len(phrases))
+    return {
+        "micro": round(2 * sum(right) / sum(sizes), 3),
+        "macro": round(float(np.mean(2 * np.divide(right, sizes))), 3),
+        "µs": round(1e6 * seconds / len(rows)),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_set", choices=["livedoor", "nando", "inspec"])
+    parser.add_argument("--encoder")
+    args = parser.parse_args()
+    training, scored, keywords = task(args.data_set)
+    model = sakuin.train(training, keywords)
+    for encoder in [None, SentenceEncoder(args.encoder)] if args.encoder else [None]:
+        label = encoder.name if encoder else "word vectors"
+        print(f"{label}: pseudo-NDCG {pseudo_ndcg(model, scored, encoder)}")
+        if args.data_set == "inspec":
+            rows = [row for row in corpus.load("inspec") if row["split"] == "test"]
+            print(f"{label}: F1@10 {keyphrase_f1(model, rows, encoder)}")
+
+
+if __name__ == "__main__":
+    main()
