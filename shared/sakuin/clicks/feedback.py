@@ -72,7 +72,7 @@ def day_of(time: datetime) -> int:
 
 
 def exposure_at(position: int) -> int:
-    return math.ceil(FULL_EXPOSURE * min(max(position, 1), 10_000) ** -POSITION_DECAY)
+    return math.ceil(FULL_EXPOSURE * math.pow(min(max(position, 1), 10_000), -POSITION_DECAY))
 
 
 def feedback_from(clicks: Iterable[Click]) -> list[Feedback]:

@@ -6,7 +6,7 @@ from typing import Self
 
 from sakuin.clicks.feedback import feedback_from
 from sakuin.errors import DataError
-from sakuin.events import Article, Click, Edit, Item, Keyword, Listing, Tag
+from sakuin.events import Article, Item, Keyword, Listing, Tag
 from sakuin.files import Source, read_articles, read_clicks, read_edits, read_keywords
 from sakuin.index import queries
 from sakuin.index.batches import article_batches, batched
@@ -63,7 +63,7 @@ class Indexer:
     def close(self) -> None:
         self._db.close()
 
-    def add(self, articles: Source[Article]) -> list[Listing]:
+    def add(self, articles: Source) -> list[Listing]:
         """Add or update articles."""
         records = in_order(read_articles(articles), self._records)
         for batch in article_batches(records, lambda record: record.article):
@@ -74,20 +74,20 @@ class Indexer:
     def remove(self, ids: str | Iterable[str]) -> list[Listing]:
         return self.add({"id": each, "deleted": True} for each in _several(ids))
 
-    def add_keywords(self, keywords: Source[Keyword]) -> list[Listing]:
+    def add_keywords(self, keywords: Source) -> list[Listing]:
         """Add or redefine keywords. Every stored article is scored again."""
         return self._set_catalog(self._catalog.with_keywords(read_keywords(keywords)))
 
     def remove_keywords(self, keywords: str | Iterable[str]) -> list[Listing]:
         return self.add_keywords(Keyword(each, deleted=True) for each in _several(keywords))
 
-    def add_clicks(self, clicks: Source[Click]) -> list[Listing]:
+    def add_clicks(self, clicks: Source) -> list[Listing]:
         """Take in clicks and impressions. Only those that name a keyword move its page."""
         for batch in batched(read_clicks(clicks), 10_000):
             self._listings.apply_feedback(feedback_from(batch))
         return self.refresh()
 
-    def edit(self, edits: Source[Edit]) -> list[Listing]:
+    def edit(self, edits: Source) -> list[Listing]:
         """Pin, block or clear articles."""
         return self._set_catalog(self._catalog.with_edits(read_edits(edits)))
 

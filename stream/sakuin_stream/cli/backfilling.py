@@ -1,0 +1,62 @@
+"""A backfill from whichever source a command was given."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sakuin.model import Model
+
+from sakuin.errors import ConfigError
+from sakuin.events import Listing
+from sakuin.index.backfill import Backfill
+from sakuin.index.catalog import Catalog
+from sakuin.index.settings import ListingSettings
+from sakuin.index.versions import in_order
+from sakuin_stream.cli.inputs import Inputs
+from sakuin_stream.cli.listing_options import EventFiles
+from sakuin_stream.cli.output import say
+from sakuin_stream.kafka.cluster import Cluster
+
+MAX_DEFAULT_JOBS = 6
+"""One process reads and stores for all, and cannot keep many more than this busy."""
+
+
+def backfilled(
+    model_folder: Path,
+    files: EventFiles,
+    cluster: Cluster | None,
+    inputs: Inputs,
+    settings: ListingSettings,
+    as_of: datetime | None,
+    jobs: int | None = None,
+) -> Iterator[Listing]:
+    """Every listing, sorted by keyword. Given a file of articles, the broker is left alone."""
+    keywords, edits = [*inputs.keywords(files.keywords)], [*inputs.edits(files.edits)]
+    if files.articles:
+        articles, clicks = in_order(inputs.articles(files.articles)), inputs.clicks(files.clicks)
+    elif cluster and not files.clicks:
+        from sakuin_stream.kafka.replay import Replay
+
+        replay = Replay(cluster, inputs.options, inputs.track)
+        since = (as_of or datetime.now(UTC)) - settings.feedback_window
+        articles, clicks = replay.articles(), replay.clicks(since)
+        keywords, edits = replay.keywords() + keywords, replay.edits() + edits
+    else:
+        raise ConfigError("Give --articles; or --broker, which also supplies the clicks.")
+
+    model = Model.load(model_folder)
+    catalog = Catalog.of([*model.keywords, *keywords], edits)
+    with closing(Backfill(model, model_folder, catalog, settings)) as run:
+        run.add_articles(articles, jobs or min(_cores(), MAX_DEFAULT_JOBS))
+        unmatched = run.add_clicks(clicks)
+        if unmatched and not files.articles:  # for files, the inputs' own summary says so
+            say(f"{unmatched:,} clicks match no article.", "yellow")
+        for done, listing in enumerate(run.listings(as_of or datetime.now(UTC))):
+            inputs.progress("Drawing listings", done, len(catalog.keywords))
+            yield listing
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,42 @@
+from typing import Annotated
+
+import typer
+
+from sakuin_stream.cli.broker_options import Cluster, reads_broker
+from sakuin_stream.cli.listing_options import EventFiles, Ranking
+from sakuin_stream.cli.options import AsOf, ModelFolder, OutFile, Reading
+
+
+@reads_broker
+def backfill(
+    *,
+    cluster: Cluster | None,
+    model: ModelFolder,
+    files: EventFiles,
+    out: OutFile,
+    ranking: Ranking,
+    as_of: AsOf = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Processes to use.", show_default="one a core, to 6"),
+    ] = None,
+    reading: Reading,
+) -> None:
+    """Write every keyword's listing, from files or from a replay of the topics.
+
+    The result is what a worker would publish for the same records.
+    """
+    from sakuin.events import to_json
+    from sakuin.files import atomic_write
+    from sakuin_stream.cli.backfilling import backfilled
+    from sakuin_stream.cli.inputs import open_inputs
+    from sakuin_stream.cli.output import say
+
+    settings, time = ranking.settings(), reading.time(as_of)
+    written = empty = 0
+    with open_inputs(reading, out=out) as inputs, atomic_write(out) as file:
+        for listing in backfilled(model, files, cluster, inputs, settings, time, jobs):
+            file.write(to_json(listing) + b"\n")
+            written += 1
+            empty += not listing.items
+    say(f"listings: {written:,} written, {empty:,} of them empty ({out})")

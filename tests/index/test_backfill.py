@@ -1,0 +1,33 @@
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from sakuin import Indexer
+from sakuin.events import Article, Click
+from sakuin.index.backfill import Backfill
+from sakuin.index.catalog import Catalog
+from sakuin.index.settings import ListingSettings
+from sakuin.index.versions import in_order
+from tests.index.builders import NOW
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_it_ends_where_the_indexer_does(model, model_dir, sample, processes, monkeypatch):
+    first = [replace(article, updated_at=None) for article in sample.articles[:200]]
+    articles = [
+        *first,
+        *(replace(old, body=new.body) for old, new in zip(first[:50], first[50:], strict=False)),
+        *(Article(article.id, deleted=True) for article in first[::7]),
+        *first[::14],
+    ]
+    indexer = Indexer(model, top=20, clock=lambda: NOW)
+    indexer.add(articles)
+
+    monkeypatch.setattr("sakuin.index.batches.BATCH_ARTICLES", 30)
+    catalog = Catalog.of(model.keywords)
+    with closing(Backfill(model, model_dir, catalog, ListingSettings(top=20))) as run:
+        run.add_articles(in_order(articles), processes)
+        assert run.add_clicks([Click("u", first[1].id), Click("u", "?"), Click("v", "?")]) == 2
+        assert list(run.listings(NOW)) == indexer.listings()
+    assert any(listing.items for listing in indexer.listings())
