@@ -1,0 +1,14 @@
+from .errors import ConfigError as ConfigError
+from .errors import DataError as DataError
+from .errors import ModelError as ModelError
+from .errors import SakuinError as SakuinError
+from .events import Article as Article
+from .events import Click as Click
+from .events import Edit as Edit
+from .events import Item as Item
+from .events import Keyword as Keyword
+from .events import Listing as Listing
+from .index.indexer import Indexer as Indexer
+from .model import Model as Model
+from .training.config import TrainConfig as TrainConfig
+from .training.pipeline import train as train

@@ -1,0 +1,1 @@
+"""What clicks teach: the reader space for training, and live feedback on listings."""

@@ -1,0 +1,48 @@
+"""Who read what, as a matrix. Readers' ids go no further than this module."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from sakuin.arrays import Floats, Sparse, row_of_entries, with_data
+from sakuin.events import Click
+
+
+def read_matrix(clicks: Iterable[Click], article_ids: Sequence[str]) -> Sparse:
+    """Readers × articles: 1 where the reader opened the article, however often.
+
+    Clicks made on a listing are left out. They show where we put an article, so learning from
+    them would entrench our own mistakes. So are readers of one article, who link nothing.
+    """
+    columns = {article_id: column for column, article_id in enumerate(article_ids)}
+    readers: dict[str, int] = {}
+    cells = array("q")
+    for click in clicks:
+        column = columns.get(click.item_id)
+        if column is not None and click.type == "click" and click.keyword is None:
+            cells.append(readers.setdefault(click.user_id, len(readers)) * len(columns) + column)
+    reader, article = np.divmod(np.unique(np.frombuffer(cells, np.int64)), len(columns))
+    ones = np.ones(len(reader), np.float32)
+    shape = (len(readers), len(columns))
+    reads = Sparse((ones, (reader.astype(np.int32), article.astype(np.int32))), shape=shape)
+    by_id = np.array([readers[user_id] for user_id in sorted(readers)], np.int32)
+    reads = reads[by_id]  # the order of the clicks must not change the model
+    return reads[np.flatnonzero(np.diff(reads.indptr) > 1)]
+
+
+def affinity(reads: Sparse, strengths: Sparse) -> Floats:
+    """Articles × keywords: the share of the keyword in what else each article's readers read.
+
+    `strengths` is articles × keywords. An article's own mentions never count towards its share,
+    and one with few readers is drawn towards the keyword's share of all reading.
+    """
+    others = np.diff(reads.indptr).astype(np.float32) - 1
+    weighted = with_data(reads, 1 / others[row_of_entries(reads)])
+    totals = (weighted.T @ (reads @ strengths)).toarray()
+    totals -= (sparse.diags_array(weighted.sum(axis=0)) @ strengths).toarray()
+    readers = reads.sum(axis=0)
+    usual = readers @ strengths / readers.sum()
+    shares: Floats = ((totals + usual) / (readers + 1)[:, None] - usual).astype(np.float32)
+    return shares.clip(0)

@@ -1,0 +1,1 @@
+"""Text as vectors: weighted terms, word vectors, SCDV and the projection."""

@@ -1,0 +1,76 @@
+"""The first stage: the few keywords worth reranking for each article."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sakuin.arrays import Floats, Rows, cosines
+from sakuin.embedding.projection import Embedded
+from sakuin.ranking.profiles import Profiles
+from sakuin.text import Mentions
+
+CANDIDATES = 25
+_PROFILE_WEIGHT = 0.1
+_LEAST_CLOSENESS = 0.05
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Articles × keywords."""
+
+    profile: Floats
+    cosine: Floats
+    closeness: Floats
+    """A blend of the two."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How close each article lies to the model's own keywords, whichever keywords are live."""
+
+    cutoff: Floats
+    """The closeness that makes a keyword a candidate."""
+    best: Floats
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Candidates, sorted by article and then keyword."""
+
+    article: Rows
+    keyword: Rows
+    profile: Floats
+    cosine: Floats
+    closeness: Floats
+    in_title: Rows
+    in_body: Rows
+    first: Rows
+
+
+def compare(texts: Embedded, profiles: Profiles) -> Comparison:
+    profile = (texts.terms @ profiles.by_term).toarray()
+    cosine = cosines(texts.vectors, profiles.float_vectors)
+    closeness = profile * (_PROFILE_WEIGHT / np.maximum(profiles.spread, np.float32(1e-3)))
+    closeness += cosine
+    return Comparison(profile, cosine, closeness)
+
+
+def standing_of(own: Comparison) -> Standing:
+    articles, keywords = own.closeness.shape
+    cutoff = np.full(articles, _LEAST_CLOSENESS, np.float32)
+    if keywords > CANDIDATES:
+        cutoff = np.maximum(cutoff, np.partition(own.closeness, -CANDIDATES)[:, -CANDIDATES])
+    return Standing(cutoff, own.closeness.max(axis=1, initial=_LEAST_CLOSENESS))
+
+
+def choose_pairs(comparison: Comparison, standing: Standing, mentions: Mentions) -> Pairs:
+    """The keywords that each article mentions or lies close to."""
+    width = comparison.closeness.shape[1]
+    chosen = comparison.closeness >= standing.cutoff[:, None]
+    chosen[mentions.article, mentions.keyword] = True
+    cells = np.flatnonzero(chosen)
+    counts = np.zeros((3, len(cells)), np.int32)
+    mentioned = cells.searchsorted(mentions.article.astype(np.int64) * width + mentions.keyword)
+    counts[:, mentioned] = mentions.in_title, mentions.in_body, mentions.first
+    values = (comparison.profile, comparison.cosine, comparison.closeness)
+    return Pairs(*np.divmod(cells, max(width, 1)), *(v.take(cells) for v in values), *counts)

@@ -1,0 +1,64 @@
+"""How much each training article is about each keyword, from mentions and readers alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from sakuin.arrays import Floats, Sparse
+from sakuin.clicks.readers import affinity
+from sakuin.embedding.terms import TITLE_WEIGHT
+from sakuin.text import Mentions
+
+_KEYWORDS_AT_ONCE = 256
+_LEAST_AFFINITY = 0.1
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Articles × keywords, from 0 to 1."""
+
+    mention: Sparse
+    blend: Sparse
+
+
+def build_targets(mentions: Mentions, reads: Sparse, keyword_count: int) -> Targets:
+    """Half the strength of the mention and half reader affinity, or with no readers the mention.
+
+    A mention in the title, or three in the body, has strength 1.
+    """
+    times = TITLE_WEIGHT * mentions.in_title + mentions.in_body
+    strength = np.minimum(times / TITLE_WEIGHT, 1).astype(np.float32)
+    shape = (reads.shape[1], keyword_count)
+    mention = Sparse((strength, (mentions.article, mentions.keyword)), shape=shape)
+    if not reads.nnz:
+        return Targets(mention, mention)
+    by_readers = sparse.hstack(
+        [
+            _scaled_affinity(reads, mention[:, start : start + _KEYWORDS_AT_ONCE])
+            for start in range(0, keyword_count, _KEYWORDS_AT_ONCE)
+        ],
+        format="csr",
+    )
+    share = np.where(reads.sum(axis=0) > 0, 0.5, 1).astype(np.float32)
+    return Targets(mention, Sparse(sparse.diags_array(share) @ mention + by_readers / 2))
+
+
+def columns(matrix: Sparse) -> Iterator[Floats]:
+    """Each column in turn, dense."""
+    by_column = matrix.tocsc()
+    for start, end in zip(by_column.indptr[:-1], by_column.indptr[1:], strict=True):
+        column = np.zeros(matrix.shape[0], np.float32)
+        column[by_column.indices[start:end]] = by_column.data[start:end]
+        yield column
+
+
+def _scaled_affinity(reads: Sparse, mention: Sparse) -> Sparse:
+    """1 is the affinity of the article ranked where the keyword's own articles would run out."""
+    shares = affinity(reads, mention)
+    ranks = np.ceil(mention.sum(axis=0) / 2).astype(np.int64).clip(3, len(shares)) - 1
+    scale = -np.take_along_axis(np.sort(-shares, axis=0), ranks[None], axis=0)
+    scaled = np.minimum(shares / np.maximum(scale, np.float32(1e-3)), 1)
+    scaled[scaled < _LEAST_AFFINITY] = 0
+    return Sparse(scaled)
