@@ -80,7 +80,6 @@ class Serving:
         """Be a worker until stopped."""
         signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing is open yet
         from sakuin.model import Model
-
         from sakuin_stream.worker.config import WorkerConfig
         from sakuin_stream.worker.main import run_worker
 

@@ -9,6 +9,7 @@ This is the only module that touches the internals of Faust.
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -53,6 +54,8 @@ class _BatchSchema(faust.Schema[None, Batch]):
 
 class _App(faust.App):
     """Without tables, a producer, a web server or a data folder."""
+
+    logger = logging.getLogger("faust.app")
 
     class BootStrategy(FullBootStrategy):
         def server(self) -> Iterable[Any]:

@@ -147,7 +147,7 @@ class IndexLane(StatefulLane):
 
     def _load(self) -> None:
         context, folder = self.context, self.store.folder
-        self._suspects = Suspects(folder, self.positions[self._input])
+        self._suspects = Suspects(folder)
         self._cleanup.push_async_callback(context.engine.run, self._suspects.close)
         settings, catalog = context.config.settings, self.edition.catalog
         self.shard = ArticleShard(context.model, self.store.db, settings, catalog)

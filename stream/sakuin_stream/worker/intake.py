@@ -66,7 +66,7 @@ class IntakeLane(Lane):
         folder = context.folder(
             f"intake-{context.generation.intake_run}-{'-'.join(map(str, partition))}"
         )
-        self._suspects = await context.engine.run(Suspects, folder, position)
+        self._suspects = await context.engine.run(Suspects, folder)
 
     async def handle(self, batch: Batch) -> None:
         context, suspects = self.context, self._suspects

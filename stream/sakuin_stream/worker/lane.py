@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aiokafka import TopicPartition
-from sakuin.model import Model
 
+from sakuin.model import Model
 from sakuin_stream.kafka import GapError
 from sakuin_stream.worker.catalog_feed import CatalogFeed
 from sakuin_stream.worker.config import WorkerConfig

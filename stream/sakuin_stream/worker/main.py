@@ -8,9 +8,9 @@ import socket
 import sys
 from contextlib import AsyncExitStack
 
-from sakuin.model import Model
 from threadpoolctl import threadpool_limits
 
+from sakuin.model import Model
 from sakuin_stream.worker.config import WorkerConfig
 from sakuin_stream.worker.control import open_control
 from sakuin_stream.worker.failures import run_plainly

@@ -1,14 +1,13 @@
 """Finds the record that fails every time, even if it takes the whole process down with it."""
 
-import contextlib
+import hashlib
 import os
 import sqlite3
 import struct
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
-
-import orjson
 
 from sakuin_stream.kafka import Record
 
@@ -17,48 +16,52 @@ T = TypeVar("T")
 STRIKES = 3
 CONVICTION = f"it crashed the worker {STRIKES} times"
 
-_SPAN = struct.Struct("<qq")
-_IDLE = _SPAN.pack(-1, -1)
+REMEMBERED_FAILURES = 1_000
+
+_NOTE = struct.Struct("<qq16s")
+_IDLE = bytes(_NOTE.size)
 
 
 class Suspects:
     """The offsets in hand are noted on disk before each step, and cleared after it.
 
     A note found at the next start marks its records as suspects, which are then taken one at a
-    time. A record that has failed alone three times is convicted.
+    time. A record that has failed alone three times is convicted, and so is any repeat of it.
     """
 
-    def __init__(self, folder: Path, position: int) -> None:
+    def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._note = os.open(folder / "in-hand", os.O_RDWR | os.O_CREAT, 0o600)
-        path = folder / "suspects.json"
-        failures: list[tuple[int, int]] = []
-        with contextlib.suppress(FileNotFoundError, ValueError, TypeError):
-            failures += [(int(a), int(b)) for a, b in orjson.loads(path.read_bytes())]
-        with contextlib.suppress(struct.error):
-            failures.append(_SPAN.unpack(os.pread(self._note, _SPAN.size, 0)))
-        self._failures = [span for span in failures if span[1] >= position]
-        if self._failures or path.exists():
-            path.write_bytes(orjson.dumps(self._failures))
+        path = folder / "failures"
+        notes = path.read_bytes() if path.exists() else b""
+        notes = notes[: len(notes) - len(notes) % _NOTE.size]
+        if (note := os.pread(self._note, _NOTE.size, 0).ljust(_NOTE.size, b"\0")) != _IDLE:
+            notes = (notes + note)[-REMEMBERED_FAILURES * _NOTE.size :]
+            path.write_bytes(notes)
         os.pwrite(self._note, _IDLE, 0)
+        failures = list(_NOTE.iter_unpack(notes))
+        self._spans = {(first, last) for first, last, _ in failures}
+        self._strikes = Counter(mark for first, last, mark in failures if first == last)
 
     def steps(
         self, records: Sequence[Record], size: Callable[[], int]
     ) -> Iterator[Sequence[Record]]:
+        """Up to `size()` records at a time, and each suspect alone."""
+        alone = self._suspects_among(records) if self._spans else []
         start = 0
-        while start < len(records):
-            step = records[start : start + size()]
-            for first, last in self._failures:
-                if first <= step[-1].offset and step[0].offset <= last:
-                    step = [record for record in step if record.offset < first] or step[:1]
-            yield step
-            start += len(step)
+        for stop in (*alone, len(records)):
+            while start < stop:
+                step = records[start : min(start + size(), stop)]
+                yield step
+                start += len(step)
+            if stop < len(records):
+                yield records[stop : (start := stop + 1)]
 
     def convicted(self, step: Sequence[Record]) -> bool:
-        return self._failures.count((step[0].offset, step[-1].offset)) >= STRIKES and len(step) == 1
+        return len(step) == 1 and self._strikes[_mark(step[0])] >= STRIKES
 
     def attempt(self, function: Callable[[Sequence[Record]], T], step: Sequence[Record]) -> T:
-        os.pwrite(self._note, _SPAN.pack(step[0].offset, step[-1].offset), 0)
+        os.pwrite(self._note, _NOTE.pack(step[0].offset, step[-1].offset, _mark(step[0])), 0)
         try:
             result = function(step)
         except (sqlite3.OperationalError, OSError):  # a full or failing disk is no record's fault
@@ -69,3 +72,17 @@ class Suspects:
 
     def close(self) -> None:
         os.close(self._note)
+
+    def _suspects_among(self, records: Sequence[Record]) -> list[int]:
+        spans = [span for span in self._spans if records and span[1] >= records[0].offset]
+        return [
+            row
+            for row, record in enumerate(records)
+            if any(first <= record.offset <= last for first, last in spans)
+            or (self._strikes and _mark(record) in self._strikes)
+        ]
+
+
+def _mark(record: Record) -> bytes:
+    """The same for a record and its repeats."""
+    return hashlib.sha256((record.key or b"") + (record.value or b"")).digest()[:16]

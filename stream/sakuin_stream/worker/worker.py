@@ -7,8 +7,8 @@ import time
 from collections.abc import Awaitable, Callable
 
 from aiokafka.errors import KafkaError
-from sakuin.model import Model
 
+from sakuin.model import Model
 from sakuin_stream.kafka import BrokerError
 from sakuin_stream.worker.activation import activate, is_vacant, retire_generations
 from sakuin_stream.worker.catalog_feed import CatalogFeed

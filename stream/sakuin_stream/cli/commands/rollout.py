@@ -34,7 +34,6 @@ def rollout(
         serving.run(cluster, model, state, ranking, reading, "when_built")
         return
     from sakuin.model import Model
-
     from sakuin_stream.cli.output import progress, say
     from sakuin_stream.worker.status import switch_to
 

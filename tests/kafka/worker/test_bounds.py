@@ -1,0 +1,75 @@
+"""Neither a backlog nor a long life makes the worker or its topics grow."""
+
+import shutil
+from contextlib import ExitStack
+
+import psutil
+
+from sakuin.events import to_json
+from sakuin_stream.kafka import read_to_end
+from tests.kafka.commands import produce
+from tests.kafka.worker.story import history
+from tests.kafka.worker.topics import configure
+from tests.kafka.workers import until
+
+MEGABYTE = 1 << 20
+
+
+def test_a_backlog_does_not_grow_memory(cluster, connection, story, start):
+    story.tell(cluster)
+    worker = start().wait_caught_up()
+    process = psutil.Process(worker.process.pid)
+    peak = at_rest = process.memory_info().rss
+    article = story.article(body="とても長い本文です。" * 3_000)
+    story.note(articles=[article])
+    worker.pause()
+    repeats = 300 * MEGABYTE // len(to_json(article))
+    for _ in range(10):
+        produce(connection, cluster.topics.articles, [to_json(article)] * (repeats // 10))
+    worker.resume()
+
+    def through():
+        nonlocal peak
+        peak = max(peak, process.memory_info().rss)
+        return worker.metric("sakuin_records_read_total") >= 2 * (repeats - 10)
+
+    until(through)
+    worker.wait_caught_up()
+    story.check(cluster)
+    print(f"\n300 MB backlog: memory grew by {(peak - at_rest) // MEGABYTE} MB")
+    assert peak - at_rest < 100 * MEGABYTE
+
+
+def test_internal_topics_compact_to_all_that_a_rebuild_needs(cluster, connection, story, start):
+    worker, ids = start(), [f"id{n}" for n in range(20)]
+    for _ in range(10):
+        story.send(cluster, articles=[story.article(each) for each in ids])
+    stale = story.articles[:20]
+    story.send(cluster, articles=[story.article(each, deleted=True) for each in ids[:5]] + stale)
+    worker.wait_caught_up()
+
+    at_once = {
+        "min.compaction.lag.ms": 0,
+        "min.cleanable.dirty.ratio": 0,
+        "max.compaction.lag.ms": 100,
+    }
+    with ExitStack() as stack:
+        names = [
+            stack.enter_context(configure(cluster, e, at_once)) for e in (".articles", ".matches")
+        ]
+
+        def compacted():
+            # Only a closed segment is compacted, and only a new record closes one.
+            story.send(cluster, articles=[story.article(f"tick{n}") for n in range(8)])
+            worker.wait_caught_up()
+            keys = [[record.key for record in read_to_end(connection, name)] for name in names]
+            keys = [[key for key in each if key.startswith(b"id")] for each in keys]
+            return all(len(each) == len(set(each)) for each in keys)
+
+        until(compacted)
+    published = history(cluster, "listings")
+    worker.kill()
+    shutil.rmtree(worker.state)
+    worker.start().wait_ready().wait_caught_up()
+    assert history(cluster, "listings") == published
+    story.check(cluster)
