@@ -1,6 +1,6 @@
 """The records that Sakuin reads and writes, the same in topics and in files.
 
-Every time is timezone-aware.
+Every time is timezone-aware, and in UTC once it has been read.
 """
 
 from dataclasses import dataclass
@@ -98,3 +98,18 @@ class ArticleTags:
 
     id: str
     tags: tuple[Tag, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A free keyphrase of an article, which need not be a keyword."""
+
+    text: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class ArticlePhrases(ArticleTags):
+    """An article's tags and its free keyphrases, both best first."""
+
+    phrases: tuple[Phrase, ...]

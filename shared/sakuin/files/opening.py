@@ -1,0 +1,109 @@
+"""From a path to bytes, and from bytes to lines."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+import chardet
+
+from sakuin import limits
+from sakuin.errors import DataError
+
+_HEAD_BYTES = 1 << 20
+# Fewer candidates make detection right even for a file of a few words.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jis_2004", "cp1252")
+
+# Stands for bytes that do not decode, so that only their record is refused. No decoder yields it.
+UNDECODABLE = "\udfff"
+codecs.register_error("sakuin.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class Opened:
+    """An input, unpacked if it was gzipped. `head` is its beginning, still unread in `stream`."""
+
+    name: str
+    suffix: str
+    head: bytes
+    stream: io.BufferedReader
+    size: int | None
+    _file: Any
+
+    def position(self) -> int:
+        return int(self._file.tell()) if self.size else 0
+
+
+@contextmanager
+def open_input(path: Path) -> Iterator[Opened]:
+    """Open a file, or standard input for `-`. Failures while reading become DataErrors."""
+    piped = str(path) == "-"
+    name = "standard input" if piped else str(path)
+    if piped and sys.stdin.buffer.closed:
+        raise DataError("Standard input can be read only once. Give the other inputs as files.")
+    try:
+        with ExitStack() as stack:
+            file: Any = sys.stdin.buffer if piped else stack.enter_context(path.open("rb"))
+            # A reader over a reader fills its buffer even from a pipe, so peek() sees a full head.
+            stream = stack.enter_context(io.BufferedReader(file, _HEAD_BYTES))
+            if stream.peek().startswith(b"\x1f\x8b"):
+                stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), _HEAD_BYTES)
+            size = path.stat().st_size if not piped and path.is_file() else None
+            suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+            yield Opened(name, suffix, stream.peek(), stream, size, file)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise DataError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
+    except UnicodeError as error:
+        raise DataError(f"{name} cannot be decoded ({error}). Check --encoding.") from None
+    except OSError as error:
+        raise DataError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
+
+
+def as_text(opened: Opened, encoding: str | None) -> TextIO:
+    """The input as text in which every line ends in \\n."""
+    encoding = (
+        encoding
+        or chardet.detect(
+            opened.head,
+            max_bytes=_HEAD_BYTES - 1,
+            include_encodings=_ENCODINGS,
+            no_match_encoding="utf-8",
+            compat_names=False,
+        )["encoding"]
+    )
+    if encoding is None:
+        raise DataError(
+            "it does not look like text. Save it as JSON Lines, CSV or xlsx, "
+            "or name its encoding with --encoding."
+        )
+    return io.TextIOWrapper(opened.stream, encoding, errors="sakuin.mark")
+
+
+def numbered_lines(text: TextIO) -> Iterator[tuple[int, str | DataError]]:
+    """Each line and its number. One that is over the limit is skipped, never held in memory."""
+    number = 0
+    while line := text.readline(limits.RECORD_CHARACTERS + 1):
+        number += 1
+        if len(line) <= limits.RECORD_CHARACTERS or line.endswith("\n"):
+            yield number, line if number > 1 else line.lstrip("\ufeff")
+        else:
+            yield number, too_long()
+            while line and not line.endswith("\n"):
+                line = text.readline(_HEAD_BYTES)
+
+
+def too_long() -> DataError:
+    return DataError(f"the record is over the limit of {limits.RECORD_CHARACTERS:,} characters")
+
+
+def undecodable(encoding: str) -> DataError:
+    return DataError(
+        f"holds bytes that are not {encoding}. Mend them, or name the file's encoding with "
+        "--encoding (cp932 for Shift_JIS)"
+    )

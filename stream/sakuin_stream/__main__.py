@@ -1,0 +1,4 @@
+from sakuin_stream.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sakuin_stream.cli.broker_options import Cluster, reads_broker
+from sakuin_stream.cli.options import OptionalArticles, OptionalClicks, OptionalKeywords, Reading
+
+
+@reads_broker
+def train(
+    *,
+    cluster: Cluster | None,
+    articles: OptionalArticles = None,
+    keywords: OptionalKeywords = None,
+    clicks: OptionalClicks = None,
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model folder to write.")],
+    boilerplate: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Text to remove from every article: an edited copy of a model's list.",
+            show_default="found in the articles",
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Random seed.")] = 0,
+    reading: Reading,
+) -> None:
+    """Train a model on articles, keywords and, if there are any, clicks. It needs no labels."""
+    import sakuin
+    from sakuin.model.folder import check_destination
+    from sakuin.text import Boilerplate
+    from sakuin_stream.cli.inputs import open_inputs
+    from sakuin_stream.cli.output import printable, say
+
+    check_destination(out)
+    config = sakuin.TrainConfig(
+        seed=seed, boilerplate=Boilerplate.load(boilerplate) if boilerplate else None
+    )
+    with open_inputs(reading) as inputs:
+        texts, names, reads = (
+            inputs.articles(articles),
+            inputs.keywords(keywords),
+            inputs.clicks(clicks),
+        )
+        if cluster and not articles:
+            from sakuin_stream.kafka import Replay
+
+            replay = Replay(cluster, inputs.options, inputs.track)
+            texts, names = iter(replay.current_articles()), iter([*replay.keywords(), *names])
+            reads = reads if clicks else replay.clicks()
+        elif not (articles and keywords):
+            raise sakuin.ConfigError("Give --articles and --keywords, or --broker.")
+        model = sakuin.train(texts, names, reads, config=config, progress=inputs.progress)
+        model.save(out)
+
+    if patterns := model.analyzer.boilerplate.patterns:
+        example = printable(patterns[0].text)[:40]
+        listed = out / "analyzer" / "boilerplate.txt"
+        say(f"boilerplate: {len(patterns):,} patterns removed, such as “{example}” ({listed})")
+    if unseen := int((model.profiles.support == 0).sum()):
+        say(
+            f"{unseen:,} keywords are in no article, and will list only articles that mention them."
+        )
+    terms = len(model.analyzer.vocabulary)
+    say(f"model {model.id}: {len(model.keywords):,} keywords, {terms:,} terms ({out})")
