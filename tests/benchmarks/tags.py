@@ -80,9 +80,8 @@ def stemmed(phrase):
 
 
 def keyphrase_f1(model, rows, encoder=None):
-    encoded = model.encode([article(row) for row in rows])
     start = time.process_time()
-    found = keyphrases(model, encoded, 10, encoder)
+    found = keyphrases(model, [article(row) for row in rows], 10, encoder)
     seconds = time.process_time() - start
     right, sizes = [], []
     for row, phrases in zip(rows, found, strict=True):

@@ -74,10 +74,15 @@ def test_keyphrases_in_both_languages(model):
     english = Article(
         "b", "Inhaled steroids", "We show that inhaled steroids prevent asthma attacks."
     )
-    japanese, phrases, none = keyphrases(model, model.encode([BIOPSY, english, Article("c")]), 2)
+    japanese, phrases, none = keyphrases(model, [BIOPSY, english, Article("c")], 2)
     assert {phrase.text for phrase in japanese} == {"前立腺がん", "MRI標的生検"}
     assert [phrase.text for phrase in phrases] == ["Inhaled steroids", "asthma attacks"]
     assert none == ()
+
+
+def test_keyphrases_are_spelled_as_the_article_has_them(model):
+    (phrases,) = keyphrases(model, [Article("a", body="<p>長澤病院の\u200bﾘﾊﾋﾞﾘ…10月2日</p>")], 5)
+    assert {phrase.text for phrase in phrases} == {"長澤病院", "ﾘﾊﾋﾞﾘ"}
 
 
 def test_an_encoder_can_do_the_embedding(model, tmp_path):

@@ -24,7 +24,10 @@ _SENTENCE = re.compile(r"[^\n。]{1,2000}")
 # Inside Android 4.0, COVID-19 or ギラン・バレー.
 _JOINER = re.compile(r"(?<=[A-Za-z0-9])[ .-](?=[A-Za-z0-9])|(?<=[ァ-ヺー])・(?=[ァ-ヺ])")
 _LATIN_WORD = re.compile(r"[a-z]+")
-_NOT_A_PHRASE = re.compile(r"[ぁ-ゖ]{1,3}|.|[0-9一二三四五六七八九十,.]+[^A-Za-z]{0,2}")
+# A few kana, one character, or a date or amount. 2型糖尿病 and 4p欠失症候群 are none of these.
+_NOT_A_PHRASE = re.compile(
+    r"[ぁ-ゖ]{1,3}|.|[0-9一二三四五六七八九十,.]+\D{0,2}|\D{0,2}[0-9][0-9,.万億]*[年月日時円名人組個歳].*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +79,8 @@ def _japanese_phrases(sentence: str) -> Iterator[tuple[str, list[str]]]:
 
 def _is_nominal(word: Morpheme) -> bool:
     pos = word.part_of_speech()
+    if not word.surface()[:1].isalnum():  # Sudachi takes a symbol that it lacks for a noun
+        return False
     return pos[0] in ("名詞", "接頭辞") or (pos[0] == "接尾辞" and pos[1] in ("名詞的", "形状詞的"))
 
 

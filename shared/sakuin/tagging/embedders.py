@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ class WordEmbedder:
     """The model's word vectors, summed by tf-idf."""
 
     model: "Model"
+    weight: ClassVar[float] = 0.15
+    """The share of a phrase's relevance that its cosine to the article deserves."""
 
     def articles(self, encoded: "Encoded") -> Vectors:
         return self._sum(encoded.terms)
@@ -46,6 +48,7 @@ class WordEmbedder:
 @dataclass(frozen=True, slots=True)
 class SentenceEmbedder:
     encoder: SentenceEncoder
+    weight: ClassVar[float] = 0.5
 
     def articles(self, encoded: "Encoded") -> Vectors:
         documents = encoded.documents
@@ -62,5 +65,10 @@ def _embed_phrase(encoder: SentenceEncoder, phrase: str) -> NDArray[np.float32]:
     return np.asarray(encoder.embed([phrase])[0])
 
 
-def embedder(model: "Model", encoder: SentenceEncoder | None) -> WordEmbedder | SentenceEmbedder:
+Embedder = WordEmbedder | SentenceEmbedder
+
+
+def embedder(model: "Model", encoder: SentenceEncoder | None) -> Embedder:
+    """`encoder`, or else the one that the model was trained with, or else its word vectors."""
+    encoder = encoder or model.encoder
     return SentenceEmbedder(encoder) if encoder else WordEmbedder(model)

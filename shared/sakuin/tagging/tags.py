@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sakuin.embedding.encoder import SentenceEncoder
 from sakuin.events import ArticleTags, Tag
-from sakuin.tagging.embedders import embedder
+from sakuin.tagging.embedders import Embedder, embedder
 from sakuin.tagging.mmr import Scores, marginal_relevance
 from sakuin.text.mentions import Mentions, bare_forms
 from sakuin.text.spellings import spellings_of
@@ -19,9 +19,9 @@ from sakuin.text.spellings import spellings_of
 if TYPE_CHECKING:
     from sakuin.model import Encoded, KeywordSet, Matches, Model
 
-# EmbedRank's cosine alone ranks below a plain count of mentions, so relevance has two more parts.
-_SIMILARITY, _FREQUENCY, _EARLINESS = 0.2, 0.4, 0.4
-_MMR_WEIGHT = 0.85
+# EmbedRank's cosine alone ranks below a plain count, so these make up the rest of relevance.
+_FREQUENCY, _EARLINESS = 0.7, 0.3
+_MMR_WEIGHT = 0.9
 _MMR_CANDIDATES = 16  # an article's further tags score as if they repeated one of these
 _TITLE_COUNTS = 2
 
@@ -40,10 +40,7 @@ def tag(
         return [ArticleTags(article_id, ()) for article_id in ids]
     used, column = np.unique(mentions.keyword, return_inverse=True)
     names = [keywords[position].keyword for position in used.tolist()]
-    space = embedder(model, encoder)
-    scores = _scores(mentions, column, names, space.phrases(names), space.articles(encoded)).round(
-        4
-    )
+    scores = _scores(embedder(model, encoder), encoded, mentions, names, column).round(4)
 
     by_name = np.argsort(np.argsort(np.array(names, object)))[column]
     order = np.lexsort((by_name, -scores, mentions.article))
@@ -57,21 +54,19 @@ def tag(
 
 
 def _scores(
+    space: Embedder,
+    encoded: "Encoded",
     mentions: Mentions,
-    column: NDArray[np.intp],
     names: Sequence[str],
-    phrases: Scores,
-    articles: Scores,
+    column: NDArray[np.intp],
 ) -> Scores:
     """A score for each entry of `mentions`, whose keyword is `names[column]`."""
+    phrases, articles = space.phrases(names), space.articles(encoded)
     row = mentions.article
     count = mentions.in_body + _TITLE_COUNTS * mentions.in_title
     cosine = np.einsum("ij,ij->i", phrases[column], articles[row]).clip(0, 1)
-    relevance = (
-        _SIMILARITY * cosine
-        + _FREQUENCY * count / (count + 2)
-        + _EARLINESS / (1 + mentions.first / 100)
-    )
+    prominence = _FREQUENCY * count / (count + 2) + _EARLINESS / (1 + mentions.first / 100)
+    relevance = space.weight * cosine + (1 - space.weight) * prominence
 
     # Lay each article's most relevant mentions out as a row of `entry`, padded with -1.
     order = np.lexsort((mentions.first, -relevance, row))

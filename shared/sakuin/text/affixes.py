@@ -38,7 +38,8 @@ def affixes(title: str, lines: Sequence[str]) -> set[str]:
     labels = (label[0] for line in lines[1:] if (label := _LINK_LABEL.match(line)))
     links = {f"{label}*" for label in labels if LIST_HEADING.search(label)}  # Read more: ...
     whole = (title.strip(), lines[0] if len(lines) == 1 else "")
-    return {affix for affix in found if "*" not in affix and affix not in whole} | bylines | links
+    plain = {affix for affix in found if "*" not in affix and affix not in whole}
+    return {affix for affix in plain | bylines | links if "\n" not in affix}
 
 
 def _title_affixes(title: str) -> Iterator[str]:

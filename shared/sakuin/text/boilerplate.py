@@ -25,6 +25,7 @@ _HEADER = """\
 _MAX_BLOCK_LINES = 30
 _NUMBER = re.compile(r"[0-9]+")
 _STARS = re.compile(r"\*+")
+_ANCHOR = 12  # characters of a phrase that are looked for before its expression is tried
 _MAX_ITEM = 150
 _BULLETS = "・*●◆▶→>-"
 _PROSE = re.compile(rf"[^■{_BULLETS}].*[。.][)」』\"']?")
@@ -69,7 +70,7 @@ class Boilerplate:
         phrases = [p for p in self.patterns if p.kind == "phrase"]
         self._phrases = [(p, _compile(p.text)) for p in sorted(phrases, key=lambda p: -len(p.text))]
         self._anchors = AhoCorasick(
-            [longest_fixed_part(pattern.text.lower()) for pattern, _ in self._phrases],
+            [longest_fixed_part(pattern.text.lower())[:_ANCHOR] for pattern, _ in self._phrases],
             implementation=Implementation.DFA,
         )
 

@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,15 +99,20 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else to_text(fold_codes(to_codes(text)))
 
 
+@lru_cache(maxsize=1 << 16)
+def _normal_length(text: str) -> int:
+    return len(normalize_long(text))
+
+
 def origins(text: str) -> list[tuple[int, int]]:
     """For each character of `normalize_long(text)`, the start and end of its source in `text`."""
     found: list[tuple[int, int]] = []
     cluster, start, length = "", 0, 0  # characters that normalise together, and into how many
     for i, character in enumerate(text):
-        alone = len(folding.normalize(character))
+        alone = _normal_length(character)
         if not alone:
             continue
-        together = len(normalize_long(cluster + character))
+        together = _normal_length(cluster + character)
         if together < length + alone or (cluster and unicodedata.combining(character)):
             del found[len(found) - length :]
             cluster, length = (cluster + character)[: 2 * _MAX_MARKS], together

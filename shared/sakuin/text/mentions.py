@@ -23,7 +23,7 @@ from sakuin.text.surroundings import Places, follows_negation, surroundings
 _MAX_VERDICTS = 200_000
 _MAX_JOINERS = 3  # for each other character of an occurrence
 _CASES_AT_ONCE = 1 << 16  # as Python objects they take ten times the memory
-_MAX_DFA_CHARACTERS = 100_000  # a DFA is the fastest automaton, and by far the largest
+_MAX_DFA_CHARACTERS = 20_000  # a DFA is the fastest automaton, and by far the largest
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from ahocorasick_rs import AhoCorasick
 from sakuin.events import Article, Keyword
 from sakuin.text.affixes import LIST_HEADING, affixes
 from sakuin.text.boilerplate import Boilerplate, Pattern, is_prose, mask
-from sakuin.text.folding import keyword_key
+from sakuin.text.folding import keyword_key, normalize
 from sakuin.text.words import written_words
 
 _MAX_ARTICLES = 20_000
@@ -164,7 +164,7 @@ class _Corpus:
             f"{article.title}\n{article.body}",
             re.IGNORECASE,
         )
-        return (written[0] if written else fixed) + "".join(rest)
+        return (written[0] if written else normalize(fixed)) + "".join(rest)
 
 
 def _holders(needles: Sequence[str], texts: Iterable[str]) -> dict[str, Counter[int]]:

@@ -26,7 +26,7 @@ def tag(
     from dataclasses import replace
 
     from sakuin.embedding.encoder import SentenceEncoder
-    from sakuin.events import to_json
+    from sakuin.events import Article, to_json
     from sakuin.files import atomic_write
     from sakuin.index.batches import article_batches
     from sakuin.index.catalog import Catalog
@@ -46,13 +46,13 @@ def tag(
 
         # Which version of an id wins is known only at the end, so lines wait, without the text.
         lines: list[bytes] = []
-        versions = []
+        versions: list[Article] = []
         for batch in article_batches(records, lambda article: article):
             encoded = trained.encode(batch)
             matches = trained.match(encoded, keyword_set)
             tagged = tag_batch(trained, encoded, keyword_set, matches, embedding)
             if phrases:
-                found = keyphrases(trained, encoded, phrases, embedding)
+                found = keyphrases(trained, batch, phrases, embedding)
                 pairs = zip(tagged, found, strict=True)
                 lines += (to_json({"id": t.id, "tags": t.tags, "phrases": p}) for t, p in pairs)
             else:
