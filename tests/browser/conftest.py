@@ -35,7 +35,7 @@ def worker(site, model_dir, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, worker):
-    """A signed-in editor's tab. A script error, a dialog or a breach of the policy fails the test."""
+    """A signed-in editor's tab. A script error, a dialog or a CSP breach fails the test."""
     with browser.new_context(base_url=worker.url, locale="en-US") as context:
         page, faults = context.new_page(), []
         page.on("pageerror", faults.append)

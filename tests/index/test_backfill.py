@@ -29,5 +29,5 @@ def test_it_ends_where_the_indexer_does(model, model_dir, sample, processes, mon
     with closing(Backfill(model, model_dir, catalog, ListingSettings(top=20))) as run:
         run.add_articles(in_order(articles), processes)
         assert run.add_clicks([Click("u", first[1].id), Click("u", "?"), Click("v", "?")]) == 2
-        assert list(run.listings(NOW)) == indexer.listings()
+        assert [page.listing() for page in run.pages(NOW)] == indexer.listings()
     assert any(listing.items for listing in indexer.listings())

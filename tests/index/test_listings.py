@@ -30,7 +30,7 @@ def make(*matches, db=None, **settings):
 
 
 def page(listings, as_of=NOW):
-    return ids(listings.listing("k", as_of))
+    return ids(listings.page("k", as_of))
 
 
 def test_orders_by_score_then_id():
@@ -84,7 +84,7 @@ def test_the_clock_lifts_an_embargo_and_ends_retention():
 def test_a_pin_leads_until_it_expires():
     listings = make(match("a", 0.9), match("unrelated", 0.0))
     listings.set_catalog(CATALOG.with_edits([Edit("unrelated", "pin", "Ｋ", until=NOW + DAY)]))
-    items = listings.render(NOW)["k"].items
+    items = listings.render(NOW)["k"].listing().items
     assert [(item.id, item.reason) for item in items] == [("unrelated", "pin"), ("a", "mention")]
     assert ids(listings.render(NOW + DAY)["k"]) == ["a"]
 
@@ -116,10 +116,17 @@ def test_a_match_may_come_before_its_keyword():
     assert (ids(rendered["late"]), rendered["k"]) == (["a"], None)
 
 
+def test_a_pages_json_is_that_of_its_listing():
+    odd = '"score":0.0,"reason":"pin" \u2028]}'
+    matches = Match("k", odd, 0.0001, False, card(odd, url=odd, published_at=NOW)), match("b", 1.0)
+    drawn = make(*matches).page("k", NOW)
+    assert (len(drawn.entries), drawn.json) == (2, to_json(drawn.listing()))
+
+
 def test_a_page_fits_in_a_kafka_record():
     url = "https://example.org/" + "\x01" * 3_000
     listings = make(*(match(f"{n}", 0.5, url=url) for n in range(300)), top=300)
-    assert 800_000 < len(to_json(listings.listing("k", NOW))) < 1_000_000
+    assert 800_000 < len(listings.page("k", NOW).json) < 1_000_000
 
 
 def test_feedback_lapses_with_its_window():

@@ -207,7 +207,7 @@ def engine_machine(model, texts, keywords):
         def publish(self):
             for key, listing in self.listings.render(self.now).items():
                 if listing:
-                    self.published[key] = to_json(listing)
+                    self.published[key] = listing.json
                 else:
                     del self.published[key]
 

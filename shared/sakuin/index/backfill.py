@@ -7,11 +7,11 @@ from datetime import datetime
 from pathlib import Path
 
 from sakuin.clicks.feedback import feedback_from
-from sakuin.events import Click, Listing
+from sakuin.events import Click
 from sakuin.index.batches import article_batches, batched
 from sakuin.index.catalog import Catalog
 from sakuin.index.database import scratch_database
-from sakuin.index.listings import Listings
+from sakuin.index.listings import Drawn, Listings
 from sakuin.index.parallel import score_batches
 from sakuin.index.settings import ListingSettings
 from sakuin.index.shard import ArticleShard
@@ -62,11 +62,11 @@ class Backfill:
             unmatched += sum(counts[each] for each in self._shard.store.unknown(counts))
         return unmatched
 
-    def listings(self, as_of: datetime) -> Iterator[Listing]:
+    def pages(self, as_of: datetime) -> Iterator[Drawn]:
         """Every page, sorted by keyword."""
         keywords = self._catalog.keywords
         keys = sorted(keywords, key=lambda key: keywords[key].keyword)
-        return filter(None, (self._listings.listing(key, as_of) for key in keys))
+        return filter(None, (self._listings.page(key, as_of) for key in keys))
 
 
 def _without_body(record: Versioned) -> Versioned:

@@ -77,9 +77,9 @@ def signatures(passages: Passages) -> list[bytes]:
     return result
 
 
-def anchors(signature: bytes) -> tuple[bytes, ...]:
+def anchors(signature: bytes) -> tuple[bytes, bytes]:
     """The two longest sentences. Only articles that share one need comparing."""
-    return tuple(filter(None, (signature[8:12], signature[12:16])))
+    return signature[8:12], signature[12:16] or signature[8:12]
 
 
 def are_copies(first: Card, second: Card) -> bool:

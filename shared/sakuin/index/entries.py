@@ -1,17 +1,37 @@
 """Matches made ready for a page, and the order they take there."""
 
 import math
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import orjson
 
-from sakuin.events import Item, Reason
+from sakuin.events import Item, Listing, Reason, to_json
 from sakuin.index.duplicates import anchors
-from sakuin.index.matches import Card, Match
+from sakuin.index.matches import Card
 
-_ITEM_OVERHEAD = 130
-"""An item's JSON beyond its texts: field names, score, reason and date."""
+
+class Face:
+    """An article as pages show it. It is encoded once, however many pages it is on."""
+
+    __slots__ = ("__weakref__", "_items", "anchors", "card", "closing", "id", "opening")
+
+    def __init__(self, article_id: str, card: Card) -> None:
+        self.id, self.card, self.anchors = article_id, card, anchors(card.signature)
+        self._items: dict[tuple[float, Reason], Item] = {}
+        # Inside a string the quotes would be escaped, so this can only match the fields.
+        self.opening, _, self.closing = to_json(self._item(0.0, "pin")).partition(_part(0.0, "pin"))
+
+    def item(self, score: float, reason: Reason) -> Item:
+        item = self._items.get((score, reason))
+        if item is None:
+            item = self._items[score, reason] = self._item(score, reason)
+        return item
+
+    def _item(self, score: float, reason: Reason) -> Item:
+        card = self.card
+        return Item(self.id, score, reason, card.title, card.url, card.source, card.published_at)
 
 
 class Entry(NamedTuple):
@@ -19,17 +39,33 @@ class Entry(NamedTuple):
 
     cost: float
     id: str
-    item: Item
-    card: Card
-    anchors: tuple[bytes, ...]
-    size: int
-    fingerprint: int
+    score: float
+    reason: Reason
+    face: Face
+    json: bytes
 
-    @classmethod
-    def of(cls, cost: float, article_id: str, score: float, reason: Reason, card: Card) -> Self:
-        shown = article_id, score, reason, card.title, card.url, card.source, card.published_at
-        size = len(orjson.dumps((article_id, card.title, card.url, card.source))) + _ITEM_OVERHEAD
-        return cls(cost, article_id, Item(*shown), card, anchors(card.signature), size, hash(shown))
+
+def entry_of(face: Face, cost: float, score: float, reason: Reason) -> Entry:
+    json = face.opening + _part(score, reason) + face.closing
+    return Entry(cost, face.id, score, reason, face, json)
+
+
+def reason_of(mentioned: bool) -> Reason:
+    return "mention" if mentioned else "similar"
+
+
+def items_of(entries: Iterable[Entry]) -> tuple[Item, ...]:
+    return tuple([entry.face.item(entry.score, entry.reason) for entry in entries])
+
+
+def listing_json(empty: Listing, entries: Iterable[Entry]) -> bytes:
+    """What `to_json` would give for the listing with these entries, in a tenth of the time."""
+    items = b",".join([entry.json for entry in entries])
+    return b"%b%b]}" % (to_json(empty).removesuffix(b"]}"), items)
+
+
+def _part(score: float, reason: Reason) -> bytes:
+    return b'"score":%b,"reason":"%b"' % (orjson.dumps(score), reason.encode())
 
 
 def freshness(published_at: datetime | None, half_life: timedelta | None) -> float:
@@ -42,10 +78,3 @@ def freshness(published_at: datetime | None, half_life: timedelta | None) -> flo
 def cost_of(score: float, card: Card, half_life: timedelta | None) -> float:
     """-log2(score), less freshness. No clock is involved, so an order never goes stale."""
     return -math.log2(score) - freshness(card.published_at, half_life) if score else math.inf
-
-
-def entry_of(match: Match, half_life: timedelta | None) -> Entry:
-    _, article_id, score, mentioned, card = match
-    assert card is not None, "a retraction has no place on a page"
-    reason: Reason = "mention" if mentioned else "similar"
-    return Entry.of(cost_of(score, card, half_life), article_id, score, reason, card)

@@ -1,14 +1,16 @@
 """The best matches of recently drawn pages, kept in memory so that a redraw reads nothing."""
 
 import bisect
+import itertools
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from sakuin.index.entries import Entry, cost_of, entry_of
+from sakuin.index.entries import Entry, cost_of
 from sakuin.index.match_store import MatchStore
 from sakuin.index.matches import Match
+from sakuin.index.page import Page
 
-MAX_ENTRIES = 150_000
+MAX_ENTRIES = 130_000
 SPARE_ENTRIES = 16
 
 
@@ -20,12 +22,16 @@ class Head:
         self._entries: list[Entry] = []
         self._by_id: dict[str, Entry] = {}
         self._complete = False
+        self.shown: Mapping[str, Entry] = {}
+        """The page as it was last drawn."""
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def __iter__(self) -> Iterator[Entry]:
-        yield from self._entries
+        return itertools.chain(self._entries[:], self._grow())
+
+    def _grow(self) -> Iterator[Entry]:
         while not self._complete:
             last = self._entries[-1] if self._entries else None
             more = self._store.following(self._key, last, self._step)
@@ -41,14 +47,19 @@ class Head:
             del self._entries[bisect.bisect_left(self._entries, old[:2])]
         if match.card is None:
             return old is not None
-        place = cost_of(match.score, match.card, self._store.half_life), match.id
-        if not self._complete and (not self._entries or place > self._entries[-1][:2]):
+        cost = cost_of(match.score, match.card, self._store.half_life)
+        if not self._complete and (not self._entries or (cost, match.id) > self._entries[-1][:2]):
             return old is not None
-        entry = self._by_id[match.id] = entry_of(match, self._store.half_life)
+        entry = self._store.entry(match.id, cost, match.score, match.mentioned)
+        self._by_id[match.id] = entry
         bisect.insort(self._entries, entry)
         return True
 
-    def trim(self, length: int) -> None:
+    def trim(self, last: Entry | None) -> None:
+        """Keep what a drawing read, up to `last`, and a few to refill from."""
+        if last is None:
+            return
+        length = bisect.bisect_left(self._entries, last[:2]) + 1 + SPARE_ENTRIES
         for entry in self._entries[length:]:
             del self._by_id[entry.id]
             self._complete = False
@@ -74,10 +85,10 @@ class Heads:
         self._heads.move_to_end(key)
         return self._heads[key]
 
-    def close(self, key: str, depth: int) -> None:
-        """Keep the `depth` entries that a drawing read, and a few to refill from."""
+    def close(self, key: str, page: Page) -> None:
         head = self._heads[key]
-        head.trim(depth + SPARE_ENTRIES)
+        head.shown = page.entries
+        head.trim(page.last)
         self._total += len(head) - self._sizes.get(key, 0)
         self._sizes[key] = len(head)
         while self._total > MAX_ENTRIES:

@@ -97,12 +97,12 @@ class Indexer:
         while self._settings.retention and (expired := self._shard.expire(now)).rewrites:
             self._listings.apply(expired.matches)
         changed = self._listings.render(now)
-        return _by_keyword(listing for listing in changed.values() if listing)
+        return _by_keyword(page.listing() for page in changed.values() if page)
 
     def listing(self, keyword: str) -> Listing:
-        listing = self._listings.listing(self._live_key(keyword), self._clock())
-        assert listing is not None
-        return listing
+        page = self._listings.page(self._live_key(keyword), self._clock())
+        assert page is not None
+        return page.listing()
 
     def listings(self) -> list[Listing]:
         return _by_keyword(self.listing(each.keyword) for each in self._catalog.keywords.values())

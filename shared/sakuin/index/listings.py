@@ -1,21 +1,38 @@
 """The second stage: matches, feedback and edits in, listings out."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from sakuin.clicks.feedback import NEVER, Feedback, Verdict, day_of, judge
-from sakuin.events import Edit, Listing
+from sakuin.events import Edit, Item, Listing
 from sakuin.index.catalog import Catalog, changed_keys
-from sakuin.index.entries import freshness
+from sakuin.index.entries import Entry, freshness, items_of, listing_json
 from sakuin.index.feedback_store import FeedbackStore
 from sakuin.index.heads import Heads
 from sakuin.index.match_store import MatchStore
 from sakuin.index.matches import Match
 from sakuin.index.page import END_OF_TIME, Omission, Page, draw_page
 from sakuin.index.settings import ListingSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """A page. `json` is its record in the listings topic."""
+
+    keyword: str
+    json: bytes
+    model: str
+    entries: Collection[Entry]
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return items_of(self.entries)
+
+    def listing(self) -> Listing:
+        return Listing(keyword=self.keyword, model=self.model, items=self.items)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +69,7 @@ class Listings:
         self._heads = Heads(self._matches, settings.top)
         self._catalog = catalog
         self._dirty = set(catalog.keywords)
-        self._drawn: dict[str, int] = {}
+        self._hashes: dict[str, int] = {}
         self._verdicts: dict[str, Mapping[str, Verdict]] = {}
         self._valid_until: dict[str, datetime] = {}
         self._next_change = END_OF_TIME
@@ -72,7 +89,7 @@ class Listings:
                 self._dirty.add(match.key)
             elif head.apply(match) or self._is_singled_out(match):
                 self._dirty.add(match.key)
-                if len(head) > 4 * self._settings.top + 200:  # a backlog: reading afresh is cheaper
+                if len(head) > 3 * self._settings.top + 50:  # a backlog: reading afresh is cheaper
                     self._heads.drop(match.key)
 
     def apply_feedback(self, states: Sequence[Feedback]) -> None:
@@ -88,36 +105,32 @@ class Listings:
     def redraw_all(self) -> None:
         """Make the next `render` return every page, changed or not."""
         self._dirty.update(self._catalog.keywords)
-        self._drawn = dict.fromkeys(self._drawn, 0)
+        self._hashes = dict.fromkeys(self._hashes, 0)
 
-    def render(self, as_of: datetime, limit: int | None = None) -> dict[str, Listing | None]:
+    def render(self, as_of: datetime, limit: int | None = None) -> dict[str, Drawn | None]:
         """The pages that differ from when they were last rendered; None for a removed keyword.
 
         With a `limit`, only that many are drawn and the rest stay dirty.
         """
         self._advance(as_of)
-        changed: dict[str, Listing | None] = {}
+        changed: dict[str, Drawn | None] = {}
         for _ in range(min(len(self._dirty), limit or len(self._dirty))):
             key = self._dirty.pop()
             if key not in self._catalog.keywords:
                 self._heads.drop(key)
-                if self._drawn.pop(key, None) is not None:
+                if self._hashes.pop(key, None) is not None:
                     changed[key] = None
             elif self._owns(key):
-                page = self._draw(key, as_of)
-                name = self._catalog.keywords[key].keyword
-                fingerprint = hash((name, *[entry.fingerprint for entry in page.entries]))
-                if self._drawn.get(key) != fingerprint:
-                    self._drawn[key] = fingerprint
-                    changed[key] = self._listing(key, page)
+                drawn = self._drawn_page(key, as_of)
+                if self._hashes.get(key) != hash(drawn.json):
+                    self._hashes[key] = hash(drawn.json)
+                    changed[key] = drawn
         return changed
 
-    def listing(self, key: str, as_of: datetime) -> Listing | None:
+    def page(self, key: str, as_of: datetime) -> Drawn | None:
         """One page as it stands, if its keyword is live. `render` still reports its change."""
-        if key not in self._catalog.keywords:
-            return None
         self._advance(as_of)
-        return self._listing(key, self._draw(key, as_of))
+        return self._drawn_page(key, as_of) if key in self._catalog.keywords else None
 
     def placement(self, key: str, article_id: str, as_of: datetime) -> Placement:
         self._advance(as_of)
@@ -128,10 +141,10 @@ class Listings:
         if entry is None:
             return Placement("unmatched", feedback=verdict, edits=edits)
         half_life = self._settings.half_life
-        age = freshness(as_of, half_life) - freshness(entry.card.published_at, half_life)
-        ids = [each.id for each in page.entries]
+        age = freshness(as_of, half_life) - freshness(entry.face.card.published_at, half_life)
+        ids = list(page.entries)
         position = ids.index(article_id) + 1 if article_id in ids else None
-        absent: Literal["below_top", "unmatched"] = "below_top" if entry.item.score else "unmatched"
+        absent: Literal["below_top", "unmatched"] = "below_top" if entry.score else "unmatched"
         return Placement(
             "listed" if position else page.omitted.get(article_id) or absent,
             position,
@@ -141,27 +154,24 @@ class Listings:
             edits,
         )
 
-    def matches(self) -> Iterator[Match]:
-        return self._matches.matches()
-
     def _draw(self, key: str, as_of: datetime) -> Page:
         edits = list(self._catalog.edits_on(key, as_of))
         verdicts = self._judged(key)
         ids = {edit.id for edit in edits if edit.action == "pin"}
         ids.update(article_id for article_id, verdict in verdicts.items() if verdict.boost != 1)
         singled_out = {entry.id: entry for entry in self._matches.find(key, ids)}
-        page = draw_page(self._heads.open(key), singled_out, edits, verdicts, self._settings, as_of)
-        self._heads.close(key, page.depth)
+        head = self._heads.open(key)
+        page = draw_page(head, self._settings, as_of, edits, verdicts, singled_out, head.shown)
+        self._heads.close(key, page)
         self._valid_until[key] = page.valid_until
         self._next_change = min(self._next_change, page.valid_until)
         return page
 
-    def _listing(self, key: str, page: Page) -> Listing:
-        return Listing(
-            keyword=self._catalog.keywords[key].keyword,
-            model=self._model_id,
-            items=tuple([entry.item for entry in page.entries]),
-        )
+    def _drawn_page(self, key: str, as_of: datetime) -> Drawn:
+        entries = self._draw(key, as_of).entries.values()
+        name = self._catalog.keywords[key].keyword
+        json = listing_json(Listing(keyword=name, model=self._model_id, items=()), entries)
+        return Drawn(name, json, self._model_id, entries)
 
     def _advance(self, as_of: datetime) -> None:
         """Mark the pages that the clock has changed."""

@@ -4,10 +4,10 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import Any
+from weakref import WeakValueDictionary
 
 from sakuin.index.database import create_tables, from_micros, to_micros
-from sakuin.index.entries import Entry, cost_of, entry_of
+from sakuin.index.entries import Entry, Face, cost_of, entry_of, reason_of
 from sakuin.index.matches import Card, Match
 
 _TABLES = (
@@ -17,21 +17,22 @@ _TABLES = (
     """CREATE TABLE IF NOT EXISTS matches (
         id TEXT, key TEXT, cost REAL, score REAL, mentioned INT, PRIMARY KEY (id, key)
     ) WITHOUT ROWID""",
-    "CREATE INDEX IF NOT EXISTS pages ON matches (key, cost, id)",
+    "CREATE INDEX IF NOT EXISTS pages ON matches (key, cost, id, score, mentioned)",
 )
-_SELECT = """SELECT key, id, score, mentioned, title, url, source, published_at, signature
-    FROM matches JOIN cards USING (id)"""
 
 
 class MatchStore:
     def __init__(self, db: sqlite3.Connection, half_life: timedelta | None) -> None:
         self._db = db
         self.half_life = half_life
+        self._faces: WeakValueDictionary[str, Face] = WeakValueDictionary()
         create_tables(db, _TABLES)
 
     def put(self, matches: Sequence[Match]) -> None:
         """Store states, of which at most one is for any keyword and article."""
         cards = {match.id: match.card for match in matches if match.card}
+        for article_id in cards:
+            self._faces.pop(article_id, None)
         self._db.executemany(
             "INSERT OR REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?)",
             (
@@ -59,21 +60,23 @@ class MatchStore:
         """The next entries of a page after `last`."""
         after = (last.cost, last.id) if last else (-math.inf, "")
         rows = self._db.execute(
-            f"{_SELECT} WHERE key = ? AND (cost, id) > (?, ?) ORDER BY cost, id LIMIT ?",
+            """SELECT id, cost, score, mentioned FROM matches
+            WHERE key = ? AND (cost, id) > (?, ?) ORDER BY cost, id LIMIT ?""",
             (key, *after, limit),
         )
-        return [entry_of(_match(row), self.half_life) for row in rows]
+        return [self.entry(*row) for row in rows]
 
     def find(self, key: str, ids: Iterable[str]) -> Iterator[Entry]:
-        for article_id in ids:
-            for row in self._db.execute(f"{_SELECT} WHERE id = ? AND key = ?", (article_id, key)):
-                yield entry_of(_match(row), self.half_life)
+        query = "SELECT id, cost, score, mentioned FROM matches WHERE id = ? AND key = ?"
+        return (self.entry(*row) for each in ids for row in self._db.execute(query, (each, key)))
 
-    def matches(self) -> Iterator[Match]:
-        return map(_match, self._db.execute(_SELECT))
+    def entry(self, article_id: str, cost: float, score: float, mentioned: bool) -> Entry:
+        face = self._faces.get(article_id)
+        if face is None:
+            face = self._faces[article_id] = Face(article_id, self._card(article_id))
+        return entry_of(face, cost, score, reason_of(mentioned))
 
-
-def _match(row: Sequence[Any]) -> Match:
-    key, article_id, score, mentioned, title, url, source, published_at, signature = row
-    card = Card(title, url, source, from_micros(published_at), signature)
-    return Match(key, article_id, score, bool(mentioned), card)
+    def _card(self, article_id: str) -> Card:
+        row = self._db.execute("SELECT * FROM cards WHERE id = ?", (article_id,)).fetchone()
+        _, title, url, source, published_at, signature = row
+        return Card(title, url, source, from_micros(published_at), signature)

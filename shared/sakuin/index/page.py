@@ -1,17 +1,19 @@
 """Draws one page: pins first, then matches in order, less whatever must not be shown."""
 
 import heapq
+import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from types import MappingProxyType
+from typing import Any, Literal
 
 from sakuin.clicks.feedback import Verdict
 from sakuin.events import Edit
 from sakuin.index.database import oldest_kept
 from sakuin.index.duplicates import are_copies
-from sakuin.index.entries import Entry
+from sakuin.index.entries import Entry, Face, entry_of
 from sakuin.index.settings import ListingSettings
 
 MAX_PAGE_BYTES = 900_000
@@ -20,53 +22,48 @@ MAX_PAGE_BYTES = 900_000
 Omission = Literal["blocked", "embargoed", "expired", "ignored", "duplicate"]
 
 END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 @dataclass(slots=True)
 class Page:
-    entries: list[Entry] = field(default_factory=list)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """By id, in page order."""
     omitted: dict[str, Omission] = field(default_factory=dict)
     """Why articles that rank high enough are not shown."""
     duplicate_of: dict[str, str] = field(default_factory=dict)
-    depth: int = 0
-    """How many of the ranked matches were read."""
+    last: Entry | None = None
+    """The entry at which the page was full. No match that ranks below it can change the page."""
     valid_until: datetime = END_OF_TIME
     """When the clock alone may change the page."""
 
 
 def draw_page(
     ranked: Iterable[Entry],
-    singled_out: Mapping[str, Entry],
-    edits: Sequence[Edit],
-    verdicts: Mapping[str, Verdict],
     settings: ListingSettings,
     as_of: datetime,
+    edits: Sequence[Edit],
+    verdicts: Mapping[str, Verdict] = _NOTHING,
+    singled_out: Mapping[str, Entry] = _NOTHING,
+    shown_before: Mapping[str, Entry] = _NOTHING,
 ) -> Page:
-    """`ranked` is read only as far as needed. `singled_out` holds the entries of the articles
-    that are pinned or boosted, wherever they rank; `edits` are those in force."""
-    page = Page(valid_until=min((edit.until for edit in edits if edit.until), default=END_OF_TIME))
+    """`ranked` is read only as far as needed, and `edits` are those in force. `singled_out` holds
+    the articles that are pinned or boosted, wherever they rank. `shown_before` only saves work."""
     barred: dict[str, Omission] = {i: "ignored" for i, v in verdicts.items() if v.dropped}
-    pins = _pins(edits, singled_out)
-    for article_id in pins:
-        barred.pop(article_id, None)
+    if singled_out:
+        pins = _pins(edits, singled_out)
+        moved = sorted(
+            entry._replace(cost=entry.cost - math.log2(verdicts[entry.id].boost))
+            for entry in singled_out.values()
+            if entry.id not in pins
+        )
+        unmoved = (entry for entry in ranked if entry.id not in singled_out)
+        ranked = itertools.chain(pins.values(), heapq.merge(moved, unmoved))
+        for article_id in pins:
+            barred.pop(article_id, None)
     barred.update((edit.id, "blocked") for edit in edits if edit.action == "block")
-
-    def unmoved() -> Iterator[Entry]:
-        for entry in ranked:
-            page.depth += 1
-            if entry.cost == math.inf:  # only matches kept for a pin are left
-                return
-            if entry.id not in singled_out:
-                yield entry
-
-    moved = sorted(
-        entry._replace(cost=entry.cost - math.log2(verdicts[entry.id].boost))
-        for entry in singled_out.values()
-        if entry.id not in pins and entry.cost < math.inf
-    )
-    ahead = [*pins.values(), *moved]
-    candidates = heapq.merge(ahead, unmoved()) if ahead else unmoved()
-    _fill(page, candidates, barred, settings, as_of)
+    page = _fill(ranked, barred, shown_before, settings, as_of)
+    page.valid_until = min([page.valid_until, *(edit.until for edit in edits if edit.until)])
     return page
 
 
@@ -75,47 +72,59 @@ def _pins(edits: Sequence[Edit], entries: Mapping[str, Entry]) -> dict[str, Entr
     pins = [edit for edit in edits if edit.action == "pin" and edit.id in entries]
     pins.sort(key=lambda pin: (-pin.at.timestamp() if pin.at else math.inf, pin.id))
     found = (entries[pin.id] for pin in pins)
-    return {e.id: Entry.of(-math.inf, e.id, e.item.score, "pin", e.card) for e in found}
+    return {entry.id: entry_of(entry.face, -math.inf, entry.score, "pin") for entry in found}
 
 
 def _fill(
-    page: Page,
     candidates: Iterable[Entry],
     barred: Mapping[str, Omission],
+    shown_before: Mapping[str, Entry],
     settings: ListingSettings,
     as_of: datetime,
-) -> None:
-    cutoff = oldest_kept(as_of, settings.retention)
-    earliest = END_OF_TIME
-    by_anchor: dict[bytes, list[Entry]] = {}
-    room = MAX_PAGE_BYTES
+) -> Page:
+    """Entries that shared the last page are not copies of each other. So a redraw compares only
+    the pairs that include a newcomer, which is what makes it quick."""
+    page, top, room = Page(), settings.top, MAX_PAGE_BYTES
+    shown, cutoff = page.entries, oldest_kept(as_of, settings.retention)
+    veterans: list[Face] = []
+    newcomers: dict[bytes, list[Face]] = {}  # by anchor
     for entry in candidates:
-        if entry.id in barred:
-            page.omitted[entry.id] = barred[entry.id]
+        cost, article_id, _, reason, face, json = entry
+        date = face.card.published_at
+        if cost == math.inf:  # only matches kept for a pin are left
+            break
+        if article_id in barred:
+            page.omitted[article_id] = barred[article_id]
             continue
-        if published_at := entry.card.published_at:
-            if published_at > as_of:
-                page.omitted[entry.id] = "embargoed"
-                page.valid_until = min(page.valid_until, published_at)
+        if date and not cutoff <= date <= as_of:
+            page.omitted[article_id] = "expired" if date < cutoff else "embargoed"
+            page.valid_until = min(page.valid_until, END_OF_TIME if date < cutoff else date)
+            continue
+        is_veteran = shown_before.get(article_id) is entry
+        first, second = face.anchors
+        if not is_veteran or first in newcomers or second in newcomers:
+            alike = [*newcomers.get(first, ()), *newcomers.get(second, ())]
+            if not is_veteran:
+                alike += [old for old in veterans if first in old.anchors or second in old.anchors]
+            copies = {other.id for other in alike if are_copies(other.card, face.card)}
+            if copies and reason != "pin":
+                page.omitted[article_id] = "duplicate"
+                page.duplicate_of[article_id] = next(each for each in shown if each in copies)
                 continue
-            if published_at < cutoff:
-                page.omitted[entry.id] = "expired"
-                continue
-            if published_at < earliest:
-                earliest = published_at
-        if not by_anchor.keys().isdisjoint(entry.anchors) and entry.item.reason != "pin":
-            alike = (other for anchor in entry.anchors for other in by_anchor.get(anchor, ()))
-            if original := next((o for o in alike if are_copies(o.card, entry.card)), None):
-                page.omitted[entry.id] = "duplicate"
-                page.duplicate_of[entry.id] = original.id
-                continue
-        room -= entry.size
-        if room < 0:
+        room -= len(json) + 1
+        if room >= 0:
+            shown[article_id] = entry
+        if room < 0 or len(shown) == top:
+            page.last = entry
             break
-        page.entries.append(entry)
-        if len(page.entries) == settings.top:
-            break
-        for anchor in entry.anchors:
-            by_anchor.setdefault(anchor, []).append(entry)
-    if settings.retention and END_OF_TIME - earliest > settings.retention:
-        page.valid_until = min(page.valid_until, earliest + settings.retention)
+        if is_veteran:
+            veterans.append(face)
+        else:
+            for anchor in filter(None, {first, second}):
+                newcomers.setdefault(anchor, []).append(face)
+    if settings.retention:
+        dates = (entry.face.card.published_at for entry in shown.values())
+        earliest = min(filter(None, dates), default=END_OF_TIME)
+        if END_OF_TIME - earliest > settings.retention:
+            page.valid_until = min(page.valid_until, earliest + settings.retention)
+    return page

@@ -17,7 +17,7 @@ from sakuin.events import Article, Item, Keyword
 from sakuin.index.article_store import Stored
 from sakuin.index.catalog import Catalog
 from sakuin.index.duplicates import are_copies, signatures
-from sakuin.index.entries import entry_of
+from sakuin.index.entries import Face, cost_of, entry_of, items_of, reason_of
 from sakuin.index.matches import Card, Match
 from sakuin.index.page import draw_page
 from sakuin.index.scoring import Scorer
@@ -83,10 +83,14 @@ def order(
     """The page for a keyword's key, or with none, a page of related articles: these go by
     relevance alone. Blocks, embargoes and the collapse of copies hold as on any page."""
     half_life = None if key is None else settings.half_life
-    ranked = sorted({match.id: entry_of(match, half_life) for match in matches}.values())
+    ranked = {
+        i: entry_of(Face(i, card), cost_of(score, card, half_life), score, reason_of(mentioned))
+        for _, i, score, mentioned, card in matches
+        if card
+    }
     blocks = [edit for edit in catalog.edits_on(key or "", as_of) if edit.action == "block"]
-    page = draw_page(ranked, {}, blocks, {}, replace(settings, top=limit), as_of)
-    return tuple(entry.item for entry in page.entries)
+    page = draw_page(sorted(ranked.values()), replace(settings, top=limit), as_of, blocks)
+    return items_of(page.entries.values())
 
 
 def _catch_up(shards: Sequence[ArticleShard]) -> None:

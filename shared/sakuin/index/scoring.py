@@ -28,7 +28,10 @@ class Scorer:
         self, model: Model, keywords: Mapping[str, Keyword], min_score: float, *, tagging: bool
     ) -> None:
         self._model, self._min_score, self._tagging = model, min_score, tagging
-        self.keyword_set = model.keyword_set(keywords.values())
+        live = tuple(keywords.values())
+        # In the model's order, its own keywords need no second pass over the text.
+        is_own = len(live) == len(model.keywords) and set(live) == set(model.keywords)
+        self.keyword_set = model.keyword_set(model.keywords if is_own else live)
         self.unknown_share = 0.0
         """How much of the last batch's text the model's vocabulary lacks. Set when tagging."""
 
@@ -53,7 +56,7 @@ class Scorer:
         if self._tagging:
             tags = [each.tags for each in tag(self._model, encoded, self.keyword_set, matches)]
             self.unknown_share = encoded.documents.unknown_share()
-        known = encoded.vectors.any(axis=1).tolist()
+        known = np.count_nonzero(encoded.vectors, axis=1).tolist()
         rows = encoded.vectors.astype(np.int8)
         vectors = [row.tobytes() if ok else b"" for row, ok in zip(rows, known, strict=True)]
         return map(Scored, vectors, signatures(encoded.documents.passages), scores, tags)

@@ -6,14 +6,13 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sakuin.model import Model
-
 from sakuin.errors import ConfigError
-from sakuin.events import Listing
 from sakuin.index.backfill import Backfill
 from sakuin.index.catalog import Catalog
+from sakuin.index.listings import Drawn
 from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
+from sakuin.model import Model
 from sakuin_stream.cli.inputs import Inputs
 from sakuin_stream.cli.listing_options import EventFiles
 from sakuin_stream.cli.output import say
@@ -31,7 +30,7 @@ def backfilled(
     settings: ListingSettings,
     as_of: datetime | None,
     jobs: int | None = None,
-) -> Iterator[Listing]:
+) -> Iterator[Drawn]:
     """Every listing, sorted by keyword. Given a file of articles, the broker is left alone."""
     keywords, edits = [*inputs.keywords(files.keywords)], [*inputs.edits(files.edits)]
     if files.articles:
@@ -53,9 +52,9 @@ def backfilled(
         unmatched = run.add_clicks(clicks)
         if unmatched and not files.articles:  # for files, the inputs' own summary says so
             say(f"{unmatched:,} clicks match no article.", "yellow")
-        for done, listing in enumerate(run.listings(as_of or datetime.now(UTC))):
+        for done, page in enumerate(run.pages(as_of or datetime.now(UTC))):
             inputs.progress("Drawing listings", done, len(catalog.keywords))
-            yield listing
+            yield page
 
 
 def _cores() -> int:

@@ -26,7 +26,6 @@ def backfill(
 
     The result is what a worker would publish for the same records.
     """
-    from sakuin.events import to_json
     from sakuin.files import atomic_write
     from sakuin_stream.cli.backfilling import backfilled
     from sakuin_stream.cli.inputs import open_inputs
@@ -35,8 +34,8 @@ def backfill(
     settings, time = ranking.settings(), reading.time(as_of)
     written = empty = 0
     with open_inputs(reading, out=out) as inputs, atomic_write(out) as file:
-        for listing in backfilled(model, files, cluster, inputs, settings, time, jobs):
-            file.write(to_json(listing) + b"\n")
+        for page in backfilled(model, files, cluster, inputs, settings, time, jobs):
+            file.write(page.json + b"\n")
             written += 1
-            empty += not listing.items
+            empty += not page.entries
     say(f"listings: {written:,} written, {empty:,} of them empty ({out})")
