@@ -1,0 +1,1 @@
+"""`sakuin demo` and its synthetic sample."""
