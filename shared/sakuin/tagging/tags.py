@@ -1,20 +1,18 @@
 """Scoring the keywords that an article mentions by how well they stand for it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 from numpy.typing import NDArray
 
 from sakuin.embedding.encoder import SentenceEncoder
 from sakuin.events import ArticleTags, Tag
 from sakuin.tagging.embedders import Embedder, embedder
 from sakuin.tagging.mmr import Scores, marginal_relevance
-from sakuin.text.mentions import Mentions, bare_forms
-from sakuin.text.spellings import spellings_of
+from sakuin.tagging.nesting import nesting
+from sakuin.text import Mentions
 
 if TYPE_CHECKING:
     from sakuin.model import Encoded, KeywordSet, Matches, Model
@@ -80,8 +78,7 @@ def _scores(
 
     # within[a, i, j]: tag i is a part of tag j, as 癌 of 前立腺癌. It repeats j, and if j accounts
     # for half its mentions then it also comes after j, whatever the vectors say.
-    pairs = column[entry][:, :, None] * len(names) + column[entry][:, None, :]
-    within = np.isin(pairs, _parts(names)) & present[:, :, None] & present[:, None, :]
+    within = nesting(names, np.where(present, column[entry], -1))
     similarity[within | within.transpose(0, 2, 1)] = 1
     follows = within & (2 * count[entry][:, None, :] >= count[entry][:, :, None])
     laid_out = np.where(present, relevance[entry], -np.inf)
@@ -91,22 +88,3 @@ def _scores(
     ranked = marginal_relevance(np.minimum(laid_out, ceiling), similarity.clip(0, 1), _MMR_WEIGHT)
     scores[entry[present]] = ranked[present]
     return scores
-
-
-def _parts(names: Sequence[str]) -> list[int]:
-    """`i * len(names) + j` wherever a spelling of name i lies within the longer name j."""
-    forms = [_forms(name) for name in names]
-    owners = [i for i, spelled in enumerate(forms) for _ in spelled]
-    automaton = AhoCorasick([form for spelled in forms for form in spelled])
-    return [
-        owners[form] * len(names) + j
-        for j, spelled in enumerate(forms)
-        for whole in spelled[:1]
-        for form, _, _ in automaton.find_matches_as_indexes(whole, overlapping=True)
-        if whole not in forms[owners[form]]
-    ]
-
-
-@lru_cache(maxsize=1 << 16)
-def _forms(name: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, bare_forms(spellings_of(name)))))
