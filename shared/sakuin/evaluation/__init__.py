@@ -1,0 +1,1 @@
+"""Sakuin beside its alternatives, on articles that training never saw. It needs no labels."""

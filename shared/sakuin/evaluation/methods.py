@@ -1,0 +1,153 @@
+"""The rankers that are compared: Sakuin, and what a team would use without it.
+
+All read the same terms, from text cleaned in the same way, and know the same synonyms. So a
+difference between them comes from ranking alone.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from sakuin.arrays import (
+    Floats,
+    Rows,
+    Sparse,
+    row_of_entries,
+    unit_rows,
+    unit_sparse_rows,
+    with_data,
+)
+from sakuin.embedding.terms import count_terms, inverse_frequencies, weigh_terms
+from sakuin.evaluation.statistics import DEPTH
+from sakuin.evaluation.texts import Texts
+from sakuin.events import Article
+from sakuin.index.indexer import Indexer
+from sakuin.model import Model
+
+Scores: TypeAlias = NDArray[np.floating]
+"""Queries × articles. The highest is listed first, and -inf is not listed at all."""
+
+_K1, _B = 1.2, 0.75
+_ALPHA, _BETA, _GAMMA = 1.0, 0.75, 0.15
+
+
+class Method(Protocol):
+    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+        """For the model's keywords at these positions."""
+
+    def related(self, texts: Texts, articles: Rows) -> Scores:
+        """For these rows of `texts`."""
+
+
+@dataclass(frozen=True)
+class Sakuin:
+    model: Model
+
+    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+        return _if_positive(texts.scores[:, keywords].T.toarray())
+
+    def related(self, texts: Texts, articles: Rows) -> Scores:
+        """By the path that users call: candidates from hnswlib, then reranking."""
+        rows = {article.id: row for row, article in enumerate(texts.articles)}
+        scores = np.full((len(articles), len(texts)), -np.inf)
+        with Indexer(self.model, top=1, min_score=1) as indexer:
+            indexer.add(texts.articles)
+            for query, row in enumerate(articles):
+                for place, item in enumerate(indexer.related(texts.articles[row], DEPTH)):
+                    scores[query, rows[item.id]] = -place
+        return scores
+
+
+@dataclass(frozen=True)
+class Bm25:
+    """Keyword search. A query is the keyword's words, and the whole keyword as a phrase."""
+
+    names: Sparse
+
+    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+        lengths = texts.counts.sum(axis=1)
+        by_words = self.names[keywords] @ _bm25(texts.counts, lengths).T
+        by_phrase = _bm25(texts.mentions[:, keywords], lengths).T
+        return _if_positive((by_words + by_phrase).toarray())
+
+    def related(self, texts: Texts, articles: Rows) -> Scores:
+        weights = _bm25(texts.counts, texts.counts.sum(axis=1))
+        return _if_positive((texts.counts[articles].sqrt() @ weights.T).toarray())
+
+
+@dataclass(frozen=True)
+class TfIdf:
+    """Rocchio's feedback for listings, and the plain cosine for related articles.
+
+    A query is α × the keyword + β × the training articles that name it − γ × all of them, each
+    scaled to length 1, with negative weights dropped.
+    """
+
+    names: Sparse
+    idf: Floats
+    training: Texts
+
+    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+        named = Sparse(self.training.strengths[:, keywords].T @ self.training.terms)
+        queries = _ALPHA * weigh_terms(self.names[keywords], self.idf)
+        queries += _BETA * unit_sparse_rows(named)
+        usual = unit_rows(self.training.terms.sum(axis=0)[None])[0]
+        queries = with_data(queries, (queries.data - _GAMMA * usual[queries.indices]).clip(0))
+        return _if_positive((queries @ texts.terms.T).toarray())
+
+    def related(self, texts: Texts, articles: Rows) -> Scores:
+        return _if_positive((texts.terms[articles] @ texts.terms.T).toarray())
+
+
+@dataclass(frozen=True)
+class ScdvCosine:
+    """A keyword is the centroid of the training articles that name it."""
+
+    training: Texts
+
+    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+        return _if_positive(centroids(self.training, keywords) @ unit_rows(texts.scdv).T)
+
+    def related(self, texts: Texts, articles: Rows) -> Scores:
+        vectors = unit_rows(texts.scdv)
+        return _if_positive(vectors[articles] @ vectors.T)
+
+
+@dataclass(frozen=True)
+class Chance:
+    """A random order, which shows what a figure is worth on this data."""
+
+    random: np.random.Generator
+
+    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+        return self.random.random((len(keywords), len(texts)))
+
+    def related(self, texts: Texts, articles: Rows) -> Scores:
+        return self.listings(texts, articles)
+
+
+def keyword_terms(model: Model) -> Sparse:
+    """Keywords × terms: 1 for each word of the keyword and of its synonyms."""
+    names = [Article("", "", "、".join((one.keyword, *one.synonyms))) for one in model.keywords]
+    counts = count_terms(model.analyzer.read(names), len(model.analyzer.vocabulary))
+    return with_data(counts, np.ones_like(counts.data))
+
+
+def centroids(training: Texts, keywords: Rows) -> Floats:
+    return unit_rows(training.strengths[:, keywords].T @ training.scdv)
+
+
+def _bm25(counts: Sparse, lengths: Floats) -> Sparse:
+    """As in Lucene, with the statistics of the articles that are searched."""
+    spread = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf = np.log1p((counts.shape[0] - spread + 0.5) / (spread + 0.5))
+    damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
+    saturated = counts.data / (counts.data + damping[row_of_entries(counts)])
+    return with_data(counts, idf[counts.indices] * saturated)
+
+
+def _if_positive(scores: Scores) -> Scores:
+    return np.where(scores > 0, scores, -np.inf)
