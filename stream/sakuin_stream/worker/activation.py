@@ -3,24 +3,70 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 
 from sakuin_stream.kafka import admin_client
 from sakuin_stream.kafka.cluster import Cluster
-from sakuin_stream.worker.control import Activation, Control
+from sakuin_stream.worker.config import WorkerConfig
+from sakuin_stream.worker.control import SILENCE_SECONDS, Activation, Control
 from sakuin_stream.worker.generation import Generation
+from sakuin_stream.worker.progress import catch_up
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 3600
+"""How long a worker that fell silent, and did not say goodbye, keeps its generation."""
 
 
-def is_vacant(control: Control, since: float) -> bool:
-    """Whether nobody publishes, and the last generation to do so began before `since`.
+class Succession:
+    """Decides when one worker makes its generation the active one."""
 
-    So a worker never takes back by itself what a rollout took from it.
-    """
-    active = control.active
-    return active is None or (active.at < since and not control.live(active.run))
+    def __init__(
+        self,
+        config: WorkerConfig,
+        control: Control,
+        generation: Generation,
+        on_change: Callable[[], None],
+    ) -> None:
+        self._config, self._control, self._generation = config, control, generation
+        self._on_change = on_change
+        self._started_at = time.time()
+        self._trust_silence_at = 0.0
+        self._built = False
+
+    @property
+    def built(self) -> bool:
+        return self._built or self._control.term(self._generation) is not None
+
+    async def step(self) -> None:
+        control, generation, takeover = self._control, self._generation, self._config.takeover
+        first = not self.built
+        if first or (takeover != "never" and self._is_vacant()):
+            await catch_up(control, generation)
+            if (takeover == "when_built" and first) or (takeover != "never" and self._is_vacant()):
+                await activate(control, generation)
+                self._on_change()
+                await retire_generations(control, self._config.cluster)
+            elif not self.built:
+                log.warning("Built, and on standby while another generation is active")
+        self._built = True
+
+    def _is_vacant(self) -> bool:
+        """Whether the active generation has no worker, and was active before this one started.
+
+        So a worker never takes back by itself what a rollout took from it.
+        """
+        control, active, now = self._control, self._control.active, time.time()
+        own = control.workers.get(self._config.name)
+        if own is None or own.at < now - SILENCE_SECONDS / 2:  # in an outage everyone is silent
+            self._trust_silence_at = now + SILENCE_SECONDS
+        if active is None:
+            return True
+        if active.run == self._generation.run or active.at > self._started_at:
+            return False
+        if now < self._trust_silence_at:
+            return all(beat.run != active.run for beat in control.workers.values())
+        return not control.live(active.run)
 
 
 async def activate(control: Control, generation: Generation) -> None:
@@ -34,7 +80,7 @@ async def activate(control: Control, generation: Generation) -> None:
 
 
 async def retire_generations(control: Control, cluster: Cluster) -> None:
-    """Delete what is left of generations that have long had no worker, bar the last two active."""
+    """Delete what is left of generations that have no worker, bar the last two active."""
     active, since = control.active, time.time() - GRACE_SECONDS
     if active is None:
         return

@@ -18,7 +18,7 @@ from sakuin_stream.worker.tail import Bounds, Follower, Offsets, open_bounds
 from sakuin_stream.worker.writer import Message, Writer
 
 HEARTBEAT_SECONDS = 2
-SILENCE_SECONDS = 20
+SILENCE_SECONDS = 15
 """A worker that has been silent for this long counts as gone."""
 
 
@@ -39,6 +39,7 @@ class Activation:
 class Heartbeat:
     name: str
     run: str
+    started_at: float
     at: float
     ready: bool
     problem: str | None

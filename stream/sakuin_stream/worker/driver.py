@@ -24,6 +24,8 @@ from mode import Service
 from sakuin_stream.kafka import Connection, Record
 
 POLL_MS = 100
+FIRST_RECORDS = 64
+BATCH_BYTES = 2 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,11 +170,7 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
         return True
 
     async def _fetch(self) -> Mapping[TopicPartition, list[Record]]:
-        free = self._steer()
-        self._poll = poll = asyncio.ensure_future(
-            # With no partition named it would return them all.
-            self._consumer.getmany(*free or [TopicPartition("", 0)], timeout_ms=POLL_MS)
-        )
+        self._poll = poll = asyncio.create_task(self._take(self._steer()))
         try:
             await asyncio.wait([poll])
             return {} if poll.cancelled() else poll.result()
@@ -182,6 +180,20 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
             return {}
         finally:
             poll.cancel()
+
+    async def _take(self, free: list[TopicPartition]) -> Mapping[TopicPartition, list[Record]]:
+        """Only its first step waits, so cancelling it loses no record."""
+        getmany = self._consumer.getmany
+        named = free or [TopicPartition("", 0)]  # with none named it would return them all
+        fetched: dict[TopicPartition, list[Record]]
+        fetched = await getmany(*named, timeout_ms=POLL_MS, max_records=FIRST_RECORDS)
+        # A megabyte as fetched can be a gigabyte unpacked, so the rest is unpacked by degrees.
+        for partition, records in fetched.items():
+            more, size = records, 0
+            while more and (size := size + sum(len(r.value or b"") for r in more)) < BATCH_BYTES:
+                more = (await getmany(partition, max_records=len(records))).get(partition, [])
+                records += more
+        return fetched
 
     def _steer(self) -> list[TopicPartition]:
         """Move the consumer to the reader's positions, and name the partitions to deliver."""

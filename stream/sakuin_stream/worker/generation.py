@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
 import orjson
 from aiokafka import TopicPartition
@@ -17,7 +18,7 @@ FORMAT = 1
 TOMBSTONE_DAYS = 7
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Generation:
     prefix: str
     model: str
@@ -31,48 +32,48 @@ class Generation:
     """Changes when any topic is deleted and made again, which voids every stored offset."""
     intake_run: str = ""
 
-    @property
+    @cached_property
     def topics(self) -> Topics:
         return Topics(self.prefix)
 
-    @property
+    @cached_property
     def group(self) -> str:
         return self.topics.named(f"internal.{self.name}")
 
-    @property
+    @cached_property
     def versions(self) -> str:
         return self.topics.named(f"internal.{self.intake}.articles")
 
-    @property
+    @cached_property
     def feedback(self) -> str:
         return self.topics.named(f"internal.{self.intake}.feedback")
 
-    @property
+    @cached_property
     def lasting_feedback(self) -> str:
         """For clicks with no date or a later one, whose age in the topic says nothing."""
         return self.topics.named(f"internal.{self.intake}.lasting-feedback")
 
-    @property
+    @cached_property
     def matches(self) -> str:
         return f"{self.group}.matches"
 
-    @property
+    @cached_property
     def catalog_topics(self) -> tuple[str, ...]:
         return self.topics.keywords, self.topics.edits
 
-    @property
+    @cached_property
     def input_topics(self) -> tuple[str, ...]:
         return self.topics.articles, self.topics.clicks, *self.catalog_topics
 
-    @property
+    @cached_property
     def intake_topics(self) -> tuple[str, ...]:
         return self.versions, self.feedback, self.lasting_feedback
 
-    @property
+    @cached_property
     def page_sources(self) -> tuple[str, ...]:
         return self.matches, self.feedback, self.lasting_feedback
 
-    @property
+    @cached_property
     def shards(self) -> int:
         return self.counts[self.topics.listings]
 

@@ -15,15 +15,12 @@ from sakuin_stream.worker import wire
 from sakuin_stream.worker.control import cursor
 from sakuin_stream.worker.driver import Batch
 from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.lane import Context, Lane, gap_error
+from sakuin_stream.worker.lane import RECORDS_PER_ARTICLE, Context, Lane, gap_error
 from sakuin_stream.worker.suspects import CONVICTION, Suspects
 from sakuin_stream.worker.tail import first_record
 from sakuin_stream.worker.writer import Message
 
 log = logging.getLogger(__name__)
-
-RECORDS_PER_ARTICLE = 16
-"""About how many input records are checked in the time that it takes to index an article."""
 
 
 def _route(generation: Generation, articles: Iterable[tuple[Record, Article]]) -> Iterable[Message]:

@@ -20,6 +20,8 @@ from sakuin_stream.worker.metrics import Metrics
 from sakuin_stream.worker.tail import Follower, Offsets
 
 IDLE_SECONDS = 0.5
+RECORDS_PER_ARTICLE = 32
+"""About how many other records are dealt with in the time that it takes to index an article."""
 
 
 class NotOwnerError(Exception):

@@ -12,7 +12,7 @@ from sakuin_stream.worker.driver import Batch, Driver
 from sakuin_stream.worker.index_lane import IndexLane
 from sakuin_stream.worker.intake import IntakeLane
 from sakuin_stream.worker.keeper import Keeper
-from sakuin_stream.worker.lane import Context, Lane
+from sakuin_stream.worker.lane import RECORDS_PER_ARTICLE, Context, Lane
 from sakuin_stream.worker.listing_lane import ListingLane
 from sakuin_stream.worker.tail import Offsets
 
@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 L = TypeVar("L", bound=Lane)
 
-BACKLOG_ARTICLES = 300
-BACKLOG_RECORDS = 10_000
+BACKLOG_START, BACKLOG_END = 300, 30
+"""Waiting work, counted in articles."""
 
 
 class Lanes:
@@ -34,7 +34,7 @@ class Lanes:
         self._by_partition: dict[TopicPartition, Keeper] = {}
         self._runs: dict[str, asyncio.Task[None]] = {}
         self._ends: Offsets = {}
-        self._stopped = False
+        self._stopped = self._backlogged = False
 
     @property
     def keepers(self) -> list[Keeper]:
@@ -70,10 +70,15 @@ class Lanes:
         return {part: self._lag(part, keeper.latest) for part, keeper in self._by_partition.items()}
 
     def backlogged(self) -> bool:
-        generation, lags = self.context.generation, self.lags()
+        """True from when much work is waiting until almost none is."""
+        generation = self.context.generation
         slow = generation.topics.articles, generation.versions
-        articles = sum(lag for partition, lag in lags.items() if partition.topic in slow)
-        return articles > BACKLOG_ARTICLES or sum(lags.values()) > BACKLOG_RECORDS
+        work = sum(
+            lag if partition.topic in slow else lag / RECORDS_PER_ARTICLE
+            for partition, lag in self.lags().items()
+        )
+        self._backlogged = work > (BACKLOG_END if self._backlogged else BACKLOG_START)
+        return self._backlogged
 
     async def process(self, batch: Batch) -> None:
         if keeper := self._by_partition.get(batch.partition):

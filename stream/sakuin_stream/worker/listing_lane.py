@@ -8,22 +8,20 @@ from collections.abc import Sequence
 
 from aiokafka import TopicPartition
 
-from sakuin.events import Listing, to_json
 from sakuin.index.listings import Listings
 from sakuin.text import keyword_key
 from sakuin_stream.kafka import Record
 from sakuin_stream.worker import wire
 from sakuin_stream.worker.control import cursor
 from sakuin_stream.worker.driver import Batch
-from sakuin_stream.worker.lane import IDLE_SECONDS, Context, NotOwnerError
+from sakuin_stream.worker.lane import IDLE_SECONDS, RECORDS_PER_ARTICLE, Context, NotOwnerError
 from sakuin_stream.worker.outlet import Name, digest
 from sakuin_stream.worker.progress import PAGE_CATALOG
 from sakuin_stream.worker.stateful import StatefulLane
 from sakuin_stream.worker.writer import Message
 
 PAGES_PER_ARTICLE = 0.25
-MATCHES_PER_ARTICLE = 32
-BACKLOG_RENDER_SHARE = 0.01
+BACKLOG_RENDER_SHARE = 0.005
 """Under a backlog most pages are about to change again, so a lane spends this much time on them."""
 
 _TABLES = (
@@ -44,7 +42,7 @@ class ListingLane(StatefulLane):
         super().__init__(context, f"listings-{number}", inputs, [self._pages, self._tags])
         self._term: str | None = None
         self._sweep_due = True
-        self._render_at = 0.0
+        self._rendered_at = self._render_seconds = 0.0
         self._waiting_since: int | None = None
 
     @property
@@ -58,7 +56,7 @@ class ListingLane(StatefulLane):
     async def handle(self, batch: Batch) -> None:
         engine, records = self.context.engine, batch.records
         if batch.partition.topic == self.context.generation.matches:
-            apply, size = self._apply_matches, MATCHES_PER_ARTICLE * engine.batch_size
+            apply, size = self._apply_matches, RECORDS_PER_ARTICLE * engine.batch_size
             if records and not self.outlet.holding:
                 self._waiting_since = self._waiting_since or records[0].timestamp
         else:
@@ -108,11 +106,11 @@ class ListingLane(StatefulLane):
 
     async def _publish(self, messages: list[Message]) -> None:
         """Send the messages, along with the pages that are due."""
-        context, now = self.context, time.monotonic()
-        put_off = context.backlogged() and now < self._render_at
-        wanted = self.listings.dirty or self._sweep_due or now > self._render_at + IDLE_SECONDS
-        render = wanted and not (self.outlet.holding or put_off)
-        pages = await context.engine.run(self._render) if render else []
+        context, rested = self.context, time.monotonic() - self._rendered_at
+        due = self.listings.dirty or self._sweep_due or rested >= IDLE_SECONDS  # for the clock
+        if context.backlogged() and rested * BACKLOG_RENDER_SHARE < self._render_seconds:
+            due = False
+        pages = await context.engine.run(self._render) if due and not self.outlet.holding else []
         await self.outlet.send(pages + messages)
         if pages and self._waiting_since:
             context.metrics.latency.observe(time.time() - self._waiting_since / 1000)
@@ -159,8 +157,8 @@ class ListingLane(StatefulLane):
         return value
 
     def _render(self) -> list[Message]:
-        began, config = time.monotonic(), self.context.config
-        pages: dict[bytes, Listing | None] = {}
+        began, config = time.thread_time(), self.context.config
+        pages: dict[bytes, bytes | None] = {}
         if self._sweep_due:  # for keywords that were removed, or are now spelled another way
             live = {each.keyword.encode() for each in self.edition.catalog.keywords.values()}
             names = self.store.db.execute("SELECT keyword FROM published_pages")
@@ -168,12 +166,9 @@ class ListingLane(StatefulLane):
             self._sweep_due = False
         limit = int(PAGES_PER_ARTICLE * self.context.engine.batch_size)
         rendered = self.listings.render(config.now(), limit).values()
-        pages |= {listing.keyword.encode(): listing for listing in rendered if listing}
-        values = {name: to_json(page) if page else None for name, page in pages.items()}
-        changed = [Message.to(self._pages, *page) for page in values.items() if self._record(*page)]
-        self._render_at = began + (time.monotonic() - began) / BACKLOG_RENDER_SHARE * bool(
-            self.context.backlogged()
-        )
+        pages |= {page.keyword.encode(): page.json for page in rendered if page}
+        changed = [Message.to(self._pages, *page) for page in pages.items() if self._record(*page)]
+        self._rendered_at, self._render_seconds = time.monotonic(), time.thread_time() - began
         return changed
 
     def _record(self, keyword: bytes, value: bytes | None) -> bool:
@@ -194,9 +189,9 @@ class ListingLane(StatefulLane):
                 values[topic, name] = self._tags_of(name)
                 continue
             key = keyword_key(name.decode(errors="replace"))
-            keyword = self.edition.catalog.keywords.get(key)
-            if keyword and keyword.keyword.encode() == name and self._owns(key):
-                values[topic, name] = to_json(self.listings.listing(key, self.context.config.now()))
+            page = self.listings.page(key, self.context.config.now()) if self._owns(key) else None
+            if page and page.keyword.encode() == name:
+                values[topic, name] = page.json
             self._record(name, values.get((topic, name)))
         return values
 

@@ -6,10 +6,14 @@ import logging
 import signal
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 
 from threadpoolctl import threadpool_limits
 
+from sakuin.events import Article
+from sakuin.index.catalog import Catalog
+from sakuin.index.scoring import Scorer
 from sakuin.model import Model
 from sakuin_stream.worker.config import WorkerConfig
 from sakuin_stream.worker.control import open_control
@@ -22,12 +26,17 @@ from sakuin_stream.worker.worker import Worker
 
 log = logging.getLogger(__name__)
 
+STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
+
 
 def run_worker(config: WorkerConfig, model: Model) -> None:
     start_logging()
     with hold_state_folder(config.state):
         listener = bind(config.web)
-        generation = prepare_generation(config, model.id)
+        with ThreadPoolExecutor() as pool:
+            prepared = pool.submit(prepare_generation, config, model.id)
+            _warm_up(model)
+        generation = prepared.result()
         log.info(
             "Starting",
             extra={
@@ -42,6 +51,15 @@ def run_worker(config: WorkerConfig, model: Model) -> None:
         log.info("Stopped")
 
 
+def _warm_up(model: Model) -> None:
+    """Score one article, so that the first real one does not wait for libraries to load."""
+    # XGBoost would import scikit-learn, which takes a second and serves only training.
+    sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
+    keywords = Catalog.of(model.keywords).keywords
+    title = " ".join(keyword.keyword for keyword in model.keywords[:3])
+    Scorer(model, keywords, 0, tagging=True).score_by_id([Article("warm-up", title)])
+
+
 def _tune_interpreter() -> None:
     threadpool_limits(1)  # more cores are put to work by more workers
     sys.setswitchinterval(0.001)  # the event loop waits this long for the engine at each turn
@@ -52,9 +70,6 @@ def _tune_interpreter() -> None:
 async def _serve(
     config: WorkerConfig, model: Model, generation: Generation, listener: socket.socket | None
 ) -> None:
-    stop = asyncio.Event()
-    for number in signal.SIGTERM, signal.SIGINT:
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with (
         open_control(config.cluster) as control,
         asyncio.TaskGroup() as tasks,
@@ -63,4 +78,14 @@ async def _serve(
         worker = Worker(config, model, generation, control, tasks)
         if listener:
             await stack.enter_async_context(serve(worker, listener, tasks))
-        await worker.run(stop)
+        await worker.run(until=_signalled)
+
+
+async def _signalled() -> None:
+    """Before this is called there is nothing to save, and a second signal does not wait either."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in STOP_SIGNALS:
+        loop.add_signal_handler(number, stop.set)
+    await stop.wait()
+    for number in STOP_SIGNALS:
+        loop.remove_signal_handler(number)

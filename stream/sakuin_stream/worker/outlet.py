@@ -104,8 +104,8 @@ class Outlet:
     async def skip_ahead(self) -> None:
         """Spare the next claim from reading what only other lanes have written."""
         ends = await self._context.control.bounds.ends(self._partitions)
-        await self._confirm()
-        self._store.written.update(ends)
+        if await self._context.confirm(self._store.read):
+            self._store.written.update(ends)
 
     async def _confirm(self) -> None:
         if not await self._context.confirm(self._store.read):

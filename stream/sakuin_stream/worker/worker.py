@@ -5,12 +5,14 @@ import logging
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 
 from aiokafka.errors import KafkaError
 
+from sakuin.errors import ConfigError
 from sakuin.model import Model
 from sakuin_stream.kafka import BrokerError
-from sakuin_stream.worker.activation import activate, is_vacant, retire_generations
+from sakuin_stream.worker.activation import Succession
 from sakuin_stream.worker.catalog_feed import CatalogFeed
 from sakuin_stream.worker.config import WorkerConfig
 from sakuin_stream.worker.control import HEARTBEAT_SECONDS, Control, Heartbeat
@@ -21,7 +23,6 @@ from sakuin_stream.worker.index_lane import IndexLane
 from sakuin_stream.worker.lane import Context
 from sakuin_stream.worker.lanes import Lanes
 from sakuin_stream.worker.metrics import Metrics
-from sakuin_stream.worker.progress import catch_up
 from sakuin_stream.worker.state import drop_other_generations
 from sakuin_stream.worker.tail import Follower
 
@@ -77,14 +78,14 @@ class Worker:
         self._tasks = tasks
         self._started_at = time.time()
         self._in_touch_at = time.monotonic()
-        self._built = self._announced_ready = self._stopping = False
+        self._succession = Succession(config, control, generation, lanes.wake)
+        self._announced_ready = self._stopping = False
         self._beat: Heartbeat | None = None
 
     @property
     def ready(self) -> bool:
         """Its lanes are recovered, and its generation publishes or is built and on standby."""
-        context = self.context
-        serving = self._built or context.control.term(context.generation) is not None
+        serving = self._succession.built
         return serving and self.lanes.ready and not self._stopping and self.problem is None
 
     @property
@@ -96,11 +97,12 @@ class Worker:
         stalled = [keeper.name for keeper in self.lanes.keepers if keeper.stalled_for > limit]
         return f"no progress in {limit:g} s: {', '.join(stalled)}" if stalled else None
 
-    async def run(self, stop: asyncio.Event) -> None:
+    async def run(self, until: Callable[[], Awaitable[None]]) -> None:
         context, start = self.context, self._tasks.create_task
         control, generation = context.control, context.generation
         await self._heartbeat()  # first, so that nobody retires the generation as abandoned
-        await control.put("generation", {generation.run: generation})
+        await control.follower.catch_up()
+        await control.put("generation", {generation.run: asdict(generation)})
         known = {generation.name, *(each.name for each in control.generations.values())}
         await asyncio.to_thread(drop_other_generations, context.config.state, known)
         services = [start(context.catalog_follower.run())]
@@ -109,9 +111,9 @@ class Worker:
         duties = [
             start(_repeat(self._report, REPORT_SECONDS)),
             start(_repeat(self._measure, HEARTBEAT_SECONDS)),
-            start(_repeat(self._follow_activation, 1)),
+            start(_repeat(self._succession.step, 0.5)),
         ]
-        await stop.wait()
+        await until()
 
         self._stopping = True
         log.info("Stopping")
@@ -127,24 +129,10 @@ class Worker:
         for task in services:
             task.cancel()
 
-    async def _follow_activation(self) -> None:
-        """Build the generation if it is not the active one, take over if that is due, and wait."""
-        context = self.context
-        control, generation, takeover = context.control, context.generation, context.config.takeover
-        if control.term(generation) is None:
-            first, due = not self._built, False
-            if first or (takeover != "never" and is_vacant(control, self._started_at)):
-                await catch_up(control, generation)
-                due = (first and takeover == "when_built") or is_vacant(control, self._started_at)
-            if due and takeover != "never":
-                await activate(control, generation)
-                self.lanes.wake()
-                await retire_generations(control, context.config.cluster)
-            elif first and control.term(generation) is None:
-                log.warning("Built, and on standby until `sakuin rollout` switches to this model")
-        self._built = True
-
     async def _report(self) -> None:
+        name = self.context.config.name
+        if (beat := self.context.control.workers.get(name)) and beat.started_at > self._started_at:
+            raise ConfigError(f"Another worker has started as {name}. Give each its own --name.")
         await self._report_cursors()
         ready = self.ready
         if self._beat and self._beat.ready != ready:
@@ -174,6 +162,7 @@ class Worker:
         self._beat = Heartbeat(
             name=context.config.name,
             run=context.generation.run,
+            started_at=self._started_at,
             at=time.time(),
             ready=self.ready,
             problem=self.problem,

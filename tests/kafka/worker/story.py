@@ -92,7 +92,7 @@ class Story:
         with closing(Backfill(model, model_dir, self._catalog(model), self.settings)) as backfill:
             backfill.add_articles(in_order(self.articles))
             backfill.add_clicks(self.clicks)
-            return {page.keyword: to_json(page) for page in backfill.listings(datetime.now(UTC))}
+            return {page.keyword: page.json for page in backfill.pages(datetime.now(UTC))}
 
     def tags(self, model=None):
         model = model or self.model

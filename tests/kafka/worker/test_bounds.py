@@ -4,10 +4,10 @@ import shutil
 from contextlib import ExitStack
 
 import psutil
+from confluent_kafka import Producer
 
 from sakuin.events import to_json
 from sakuin_stream.kafka import read_to_end
-from tests.kafka.commands import produce
 from tests.kafka.worker.story import history
 from tests.kafka.worker.topics import configure
 from tests.kafka.workers import until
@@ -24,14 +24,16 @@ def test_a_backlog_does_not_grow_memory(cluster, connection, story, start):
     story.note(articles=[article])
     worker.pause()
     repeats = 300 * MEGABYTE // len(to_json(article))
-    for _ in range(10):
-        produce(connection, cluster.topics.articles, [to_json(article)] * (repeats // 10))
+    producer = Producer({"bootstrap.servers": connection.broker, "compression.type": "zstd"})
+    for _ in range(repeats):  # so well packed that a single fetch holds them all
+        producer.produce(cluster.topics.articles, to_json(article), partition=0)
+    assert producer.flush(120) == 0
     worker.resume()
 
     def through():
         nonlocal peak
         peak = max(peak, process.memory_info().rss)
-        return worker.metric("sakuin_records_read_total") >= 2 * (repeats - 10)
+        return worker.metric("sakuin_records_read_total") >= 2 * repeats
 
     until(through)
     worker.wait_caught_up()
@@ -55,7 +57,7 @@ def test_internal_topics_compact_to_all_that_a_rebuild_needs(cluster, connection
     }
     with ExitStack() as stack:
         names = [
-            stack.enter_context(configure(cluster, e, at_once)) for e in (".articles", ".matches")
+            stack.enter_context(configure(cluster, e, at_once)) for e in ("*.articles", "*.matches")
         ]
 
         def compacted():

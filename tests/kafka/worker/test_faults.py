@@ -127,8 +127,8 @@ def test_failed_sends_and_commits(cluster, story, start):
             f"{lane} to fail with {cause}",
         )
 
-    for ending, lane in (".articles", "intake"), (".matches", "index"), (".listings", "listings"):
-        with configure(cluster, ending, {"max.message.bytes": 100}):
+    for pattern, lane in ("*.articles", "intake"), ("*.matches", "index"), ("listings", "listings"):
+        with configure(cluster, pattern, {"max.message.bytes": 100}):
             fails_with("MessageSizeTooLarge", lane)
             until(lambda: worker.get("/healthz")[0] == 503)
         worker.wait_caught_up()
@@ -143,7 +143,7 @@ def test_failed_sends_and_commits(cluster, story, start):
     verify(story, cluster, f"{len(worker.events('Lane failed'))} failed sends and commits")
 
 
-# Stops the process between drawing a page and sending it, the worst moment to be paused.
+# Stops the process between drawing a page and spattern it, the worst moment to be paused.
 PAUSE_WITH_A_PAGE_IN_HAND = """
 import os, signal
 from sakuin_stream.worker.writer import Writer

@@ -9,6 +9,7 @@ from confluent_kafka import Producer
 from sakuin.events import Article, Click, to_json
 from sakuin_stream.kafka import Topics, TopicSpec, ensure_topics
 from tests.kafka.worker.story import listed_ids, rejects
+from tests.kafka.worker.topics import configure
 
 CODECS = "none", "gzip", "snappy", "lz4", "zstd"
 PARTITIONERS = "murmur2_random", "consistent_random", "random"  # Java's, librdkafka's, none
@@ -42,6 +43,11 @@ def test_any_key_partitioner_codec_or_transaction(cluster, connection, story, st
     for turn, (codec, partitioner) in enumerate(kinds):
         client = producer(**{"compression.type": codec, "partitioner": partitioner})
         write(client, versions[turn :: len(kinds)])
+
+    for codec in CODECS[1:]:  # the broker packs them again, as a Java producer would have
+        with configure(cluster, "articles", {"compression.type": codec}):
+            write(producer(), articles := [story.article() for _ in range(10)])
+            story.note(articles=articles)
 
     client = producer(**{"transactional.id": topics.prefix})
     client.init_transactions(120)

@@ -8,7 +8,7 @@ import pytest
 from sakuin import train
 from tests.kafka.commands import on, sakuin
 from tests.kafka.worker.story import history
-from tests.kafka.worker.topics import written_topics
+from tests.kafka.worker.topics import find_topics
 from tests.kafka.workers import until
 
 
@@ -65,7 +65,6 @@ def test_another_model_waits_until_the_first_is_gone(cluster, story, start, newe
 
     # A third generation retires the first. The second is kept for a roll-back.
     assert new.stop() == 0
-    no_grace = "import sakuin_stream.worker.activation as a; a.GRACE_SECONDS = 0"
-    third = start("new", "--half-life", "off", preamble=no_grace)
+    third = start("new", "--half-life", "off")
     assert len(third.wait_for("Deleted the topics")["topics"]) == 1
-    until(lambda: len(written_topics(cluster, ".matches")) == 2)
+    until(lambda: len(find_topics(cluster, "*.matches")) == 2)

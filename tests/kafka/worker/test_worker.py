@@ -120,3 +120,14 @@ def test_topics_of_a_later_release_are_refused(cluster, connection, start):
     assert worker.process.wait() == 1
     assert "Upgrade Sakuin" in worker.log()
     assert "Traceback" not in worker.log()
+
+
+def test_of_two_workers_with_one_name_the_earlier_stops(cluster, story, start):
+    story.tell(cluster)
+    earlier = start("first", "--name", "twin").wait_ready()
+    later = start("second", "--name", "twin")
+    assert earlier.process.wait() == 1
+    assert "its own --name" in earlier.log()
+    story.tell(cluster)
+    later.wait_caught_up()
+    story.check(cluster)

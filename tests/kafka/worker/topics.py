@@ -1,5 +1,6 @@
-"""Finding and changing the topics that a worker writes, as an operator could."""
+"""Finding and changing topics, as an operator could."""
 
+import fnmatch
 from contextlib import contextmanager
 
 from kafka.admin import ConfigResource, ConfigResourceType
@@ -8,15 +9,14 @@ from sakuin_stream.kafka import admin_client
 from sakuin_stream.kafka.admin import topic_setting
 
 
-def written_topics(cluster, ending):
+def find_topics(cluster, pattern):
     with admin_client(cluster.connection) as admin:
-        names = [name for name in admin.list_topics() if name != cluster.topics.articles]
-    return [n for n in names if n.startswith(cluster.topics.named("")) and n.endswith(ending)]
+        return fnmatch.filter(admin.list_topics(), cluster.topics.named(pattern))
 
 
 @contextmanager
-def configure(cluster, ending, settings):
-    (topic,) = written_topics(cluster, ending)
+def configure(cluster, pattern, settings):
+    (topic,) = find_topics(cluster, pattern)
     with admin_client(cluster.connection) as admin:
 
         def alter(values):
