@@ -24,9 +24,9 @@ def verdicts(*batches):
 
 
 @pytest.mark.parametrize("decay", [0.5, 0.75, 1])
-def test_position_alone_drops_nothing(decay):
-    page = [visits(f"{p}", p, 2_000, round(400 * p**-decay)) for p in range(1, 21)]
-    assert not any(verdict.dropped for verdict in verdicts(*page).values())
+def test_position_alone_moves_little_and_drops_nothing(decay):
+    page = [visits(f"{p}", p, 1_000, round(200 * p**-decay)) for p in range(1, 21)]
+    assert all(0.8 < v.boost < 1.25 and not v.dropped for v in verdicts(*page).values())
 
 
 def test_the_same_clicks_count_for_more_further_down():

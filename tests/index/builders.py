@@ -5,8 +5,8 @@ from sakuin.index.duplicates import signatures
 from sakuin.index.matches import Card
 from sakuin.text.documents import Passages, clean
 
-NOW = datetime(2025, 6, 1, 12, tzinfo=UTC)
 DAY = timedelta(days=1)
+NOW = datetime(2025, 10, 1, 12, tzinfo=UTC)  # the sample ends that morning
 
 
 def card(title, body="", **fields):

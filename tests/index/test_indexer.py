@@ -64,11 +64,11 @@ def test_search_finds_most_of_the_top_of_a_page(full):
     assert set(found) <= set(page)
 
 
-def test_search_takes_any_phrase_and_makes_no_keyword(indexer):
+def test_search_takes_any_phrase_and_makes_no_keyword(indexer, model):
     indexer.add([STORY, Article("rare", '100% "C/C++" OR NOT?')])
     assert ids(indexer.search('100% "C/C++" OR NOT?')) == ["rare"]
     assert ids(indexer.search("ぬるぽがっ")) == []
-    assert all("rare" not in ids(listing) for listing in indexer.listings())
+    assert len(indexer.listings()) == len(model.keywords)
 
 
 def test_related_articles_of_a_cold_one_share_its_subject(full):

@@ -225,7 +225,7 @@ def test_the_engine_always_agrees_with_a_plain_recomputation(model, sample, monk
     run_state_machine_as_test(
         engine_machine(model, texts, keywords),
         settings=settings(
-            max_examples=30,
+            max_examples=60,
             stateful_step_count=15,
             derandomize=True,
             deadline=None,

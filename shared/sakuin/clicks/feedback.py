@@ -27,8 +27,11 @@ UNKNOWN_POSITION = 10
 PRIOR_CLICKS = 5
 PRIOR_RATE, PRIOR_RATE_WEIGHT = 0.1, 50
 MIN_READERS = 5
+CHANCE_DEVIATIONS = 2
+"""Clicks within this many standard deviations of the expected move nothing."""
+TOLERATED_DOUBLINGS = 0.5
+"""Layouts differ in how fast attention falls, so this much of a lift may be position alone."""
 STEPS_PER_DOUBLING = 4
-"""Boosts move in steps, up to one doubling either way, so pages do not churn on every click."""
 DROP_LIFT, DROP_POSITION = 0.25, 10
 
 
@@ -110,10 +113,19 @@ def judge(page: Mapping[str, Tally]) -> dict[str, Verdict]:
         )
         expected = min(rate * exposure / FULL_EXPOSURE, readers)
         lift = (clicks + PRIOR_CLICKS) / (expected + PRIOR_CLICKS)
-        doublings = math.trunc(math.log2(lift) * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING
-        boost = 2.0 ** max(-1, min(doublings, 1))
+        is_chance = abs(clicks - expected) < CHANCE_DEVIATIONS * math.sqrt(expected + 1)
+        boost = 1.0 if is_chance else _boost(lift)
         sat_high = exposure >= readers * exposure_at(DROP_POSITION)
         verdicts[article_id] = Verdict(
             readers, clicks, round(expected, 1), boost, dropped=sat_high and lift < DROP_LIFT
         )
     return verdicts
+
+
+def _boost(lift: float) -> float:
+    """From 0.5 to 2, in steps, so that pages do not churn on every click."""
+    doublings = math.log2(lift)
+    beyond = min(max(abs(doublings) - TOLERATED_DOUBLINGS, 0), 1)
+    return math.exp2(
+        math.copysign(int(beyond * STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING, doublings)
+    )

@@ -83,13 +83,12 @@ def anchors(signature: bytes) -> tuple[bytes, bytes]:
 
 
 def are_copies(first: Card, second: Card) -> bool:
-    one, other = first.signature, second.signature
-    shorter, longer = sorted(int.from_bytes(each[:4], "little") for each in (one, other))
-    if not shorter or shorter < MIN_LENGTH_RATIO * longer:
+    one, other = memoryview(first.signature).cast("I"), memoryview(second.signature).cast("I")
+    if not one or not other or min(one[0], other[0]) < MIN_LENGTH_RATIO * max(one[0], other[0]):
         return False
-    these, those = (set(memoryview(each)[8:].cast("I")) for each in (one, other))
+    these, those = set(one[2:]), set(other[2:])
     two_sources = first.source and second.source and first.source != second.source
     if two_sources and len(these & those) >= MIN_SENTENCES_BESIDE_CREDIT:
-        credits = {memoryview(each).cast("I")[1] for each in (one, other)}
+        credits = {one[1], other[1]}
         these, those = these - credits, those - credits
     return these <= those or those <= these

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import cache
 from typing import NamedTuple
 
 import orjson
@@ -64,6 +65,7 @@ def listing_json(empty: Listing, entries: Iterable[Entry]) -> bytes:
     return b"%b%b]}" % (to_json(empty).removesuffix(b"]}"), items)
 
 
+@cache  # scores have four decimal places
 def _part(score: float, reason: Reason) -> bytes:
     return b'"score":%b,"reason":"%b"' % (orjson.dumps(score), reason.encode())
 

@@ -102,10 +102,10 @@ def _fill(
             continue
         is_veteran = shown_before.get(article_id) is entry
         first, second = face.anchors
-        if not is_veteran or first in newcomers or second in newcomers:
-            alike = [*newcomers.get(first, ()), *newcomers.get(second, ())]
+        if (veterans and not is_veteran) or first in newcomers or second in newcomers:
+            alike = {*newcomers.get(first, ()), *newcomers.get(second, ())}
             if not is_veteran:
-                alike += [old for old in veterans if first in old.anchors or second in old.anchors]
+                alike |= {old for old in veterans if first in old.anchors or second in old.anchors}
             copies = {other.id for other in alike if are_copies(other.card, face.card)}
             if copies and reason != "pin":
                 page.omitted[article_id] = "duplicate"
@@ -119,9 +119,9 @@ def _fill(
             break
         if is_veteran:
             veterans.append(face)
-        else:
-            for anchor in filter(None, {first, second}):
-                newcomers.setdefault(anchor, []).append(face)
+        elif first:
+            newcomers.setdefault(first, []).append(face)
+            newcomers.setdefault(second, []).append(face)
     if settings.retention:
         dates = (entry.face.card.published_at for entry in shown.values())
         earliest = min(filter(None, dates), default=END_OF_TIME)

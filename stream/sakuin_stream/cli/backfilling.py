@@ -1,5 +1,6 @@
 """A backfill from whichever source a command was given."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import closing
@@ -47,6 +48,7 @@ def backfilled(
 
     model = Model.load(model_folder)
     catalog = Catalog.of([*model.keywords, *keywords], edits)
+    gc.set_threshold(50_000)  # matches come by the million, and none is part of a cycle
     with closing(Backfill(model, model_folder, catalog, settings)) as run:
         run.add_articles(articles, jobs or min(_cores(), MAX_DEFAULT_JOBS))
         unmatched = run.add_clicks(clicks)
