@@ -10,6 +10,7 @@ from sakuin_stream.kafka import (
     Cluster,
     Connection,
     LocalKafka,
+    Topics,
     producer_client,
     read_to_end,
 )
@@ -69,7 +70,8 @@ def test_a_port_in_use_is_refused(broker):
         pass
 
 
-def test_a_data_folder_in_use_is_refused(broker):
-    with pytest.raises(BrokerError, match="Another Kafka is using"), LocalKafka(data=broker.data):
+def test_a_data_folder_in_use_is_refused_and_unharmed(broker, prefix, monkeypatch):
+    monkeypatch.setattr("sakuin_stream.kafka.local.LOCK_SECONDS", 0)
+    with pytest.raises(BrokerError, match="Another Kafka is running"), LocalKafka(data=broker.data):
         pass
-    assert broker.running
+    assert f"{prefix}.articles" in Cluster(broker.connection, Topics(prefix), 1).ensure()
