@@ -4,9 +4,18 @@ import pytest
 
 from sakuin.errors import ConfigError
 from sakuin.events import Article
-from sakuin_stream.kafka import BrokerError, Cluster, Connection, Replay, Topics, send
+from sakuin_stream.kafka import (
+    BrokerError,
+    Cluster,
+    Connection,
+    Replay,
+    Topics,
+    read_listings,
+    send,
+)
 from tests.kafka.commands import sakuin
 from tests.kafka.secure import KEY_PASSWORD, PASSWORD, USER, secure_kafka
+from tests.kafka.workers import WorkerProcess
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +58,32 @@ def test_records_go_both_ways(ways, way, prefix):
     article = Article("1", body="薬" * 100_000)
     send(cluster, articles=[article])
     assert Replay(cluster).current_articles() == [article]
+
+
+@pytest.mark.parametrize("way", ["plain", "scram-512", "certificate"])
+def test_a_worker_logs_in_and_logs_no_secret(ways, way, prefix, sample, model_dir, tmp_path):
+    cluster, env = Cluster(ways[way], Topics(prefix), partitions=1), environment(ways[way], prefix)
+    send(cluster, articles=sample.articles[:30])
+    with WorkerProcess(cluster, model_dir, tmp_path / "state", env=env) as worker:
+        worker.wait_caught_up()
+        assert b'"mention"' in b"".join(read_listings(cluster).values())
+        said = worker.get("/metrics")[1]
+        assert worker.stop() == 0
+        said += worker.log()
+    assert PASSWORD not in said
+    assert KEY_PASSWORD not in said
+
+
+def test_every_other_command_logs_in(ways, prefix, sample, model_dir, tmp_path):
+    cluster = Cluster(ways["scram-256"], Topics(prefix), partitions=1)
+    env = environment(cluster.connection, prefix) | {"SAKUIN_MODEL": str(model_dir)}
+    send(cluster, articles=sample.articles[::3], keywords=sample.keywords)
+    with WorkerProcess(cluster, model_dir, tmp_path / "state", env=env):
+        assert "active" in sakuin("status", "--wait", "2m", env=env).stdout
+        assert "Every listing is now from" in sakuin("rollout", env=env).stderr
+    assert sakuin("listings", env=env).stdout == sakuin("backfill", "--out", "-", env=env).stdout
+    assert f"{len(sample.keywords)} same" in sakuin("diff", env=env).stderr
+    assert f"{prefix}.articles" in sakuin("train", "--out", tmp_path / "model", env=env).stderr
 
 
 @pytest.mark.parametrize(

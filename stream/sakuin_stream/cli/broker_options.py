@@ -31,13 +31,13 @@ def _cluster(
     broker: Annotated[
         str | None, _option("Kafka's address, or several with commas between.", "HOST:PORT")
     ] = DEFAULT_BROKER,
-    prefix: Annotated[str, _option("What the topics' names start with.")] = DEFAULT_PREFIX,
+    prefix: Annotated[str, _option("What the topics' names start with.", "NAME")] = DEFAULT_PREFIX,
     partitions: Annotated[
-        int, _option("Partitions of new topics: the most workers that can share them.", min=1)
+        int, _option("Partitions of new topics: the most workers that can share them.", "N", min=1)
     ] = DEFAULT_PARTITIONS,
     replication: Annotated[
         int | None,
-        _option("Copies of new topics.", min=1, show_default="3, or all of fewer brokers"),
+        _option("Copies of new topics.", "N", min=1, show_default="3, or all of fewer brokers"),
     ] = None,
     tls: Annotated[bool, _option("Encrypt, and verify the broker's certificate.")] = False,
     tls_ca: Annotated[
@@ -46,7 +46,8 @@ def _cluster(
     tls_cert: Annotated[Path | None, _option("A PEM client certificate.", "FILE")] = None,
     tls_key: Annotated[Path | None, _option("The client certificate's key.", "FILE")] = None,
     sasl_mechanism: Annotated[
-        SaslMechanism | None, _option("How to log in.", case_sensitive=False)
+        SaslMechanism | None,
+        _option("PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.", "NAME", case_sensitive=False),
     ] = None,
     sasl_username: Annotated[str | None, _option("Whom to log in as.", "NAME")] = None,
     sasl_password_file: Annotated[

@@ -7,7 +7,10 @@ import typer
 
 def kafka(
     port: Annotated[
-        int, typer.Option(help="The port on 127.0.0.1; 0 picks a free one.", min=0, max=65535)
+        int,
+        typer.Option(
+            help="The port on 127.0.0.1; 0 picks a free one.", metavar="N", min=0, max=65535
+        ),
     ] = 9092,
     data: Annotated[
         Path | None,
