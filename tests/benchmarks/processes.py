@@ -1,0 +1,80 @@
+"""Sakuin's commands as child processes, with what they cost."""
+
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+
+from tests.kafka.commands import SAKUIN
+from tests.kafka.workers import WorkerProcess
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Seconds, and peak resident bytes. Child processes are included."""
+
+    cpu: float
+    clock: float
+    memory: int
+
+
+class PeakMemory(threading.Thread):
+    """Samples a process until it ends. The kernel's own peak would count the parent's memory."""
+
+    def __init__(self, pid):
+        super().__init__(daemon=True)
+        self._process, self.bytes = psutil.Process(pid), 0
+        self.start()
+
+    def run(self):
+        while self._process.is_running():
+            with suppress(psutil.Error):
+                family = [self._process, *self._process.children(recursive=True)]
+                self.bytes = max(self.bytes, sum(each.memory_info().rss for each in family))
+            time.sleep(0.2)
+
+
+def measure(*arguments):
+    """Run a command to its end."""
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        command = [*SAKUIN, *map(str, arguments)]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
+        memory = PeakMemory(process.pid)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            log.seek(0)
+            raise RuntimeError(f"sakuin {arguments[0]} failed:\n{log.read().decode()}")
+        return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, memory.bytes)
+
+
+class MeasuredWorker(WorkerProcess):
+    def catch_up(self):
+        """Wait for as long as it takes, unless the worker ends."""
+        while self.running:
+            with suppress(TimeoutError):
+                return self.wait_caught_up(60)
+        raise RuntimeError("The worker has ended.")
+
+    def cpu_for(self, load):
+        """The CPU seconds that it takes to publish all that `load()` sends."""
+        before = self.cpu_seconds()
+        load()
+        self.catch_up()
+        return self.cpu_seconds() - before
+
+
+@contextmanager
+def running_worker(cluster, model, state):
+    """A worker with default settings, once it has published every page."""
+    start = time.perf_counter()
+    with MeasuredWorker(cluster, model, state) as worker:
+        worker.memory = PeakMemory(worker.process.pid)
+        worker.catch_up()
+        worker.start_up = time.perf_counter() - start
+        yield worker
