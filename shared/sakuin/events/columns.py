@@ -40,6 +40,8 @@ USUAL_NAMES: Mapping[Kind, Mapping[str, str]] = {
         "type": "category kind 種別 種類 分類 タイプ カテゴリ カテゴリー",
         "synonyms": "synonym aliases alias 同義語 類義語 別名 シノニム",
         "deleted": _DELETED,
+        "by": "",
+        "at": "",
     },
     "edits": {
         "id": _ARTICLE_ID,

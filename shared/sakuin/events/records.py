@@ -40,12 +40,14 @@ class Click:
 
 @dataclass(frozen=True, slots=True)
 class Keyword:
-    """A subject that gets a listing, or its removal."""
+    """A subject that gets a listing, or its removal. `by` and `at` mark an editor's ruling."""
 
     keyword: str
     type: str | None = None
     synonyms: tuple[str, ...] = ()
     deleted: bool = False
+    by: str | None = None
+    at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,7 @@ class Opened:
     _file: Any
 
     def position(self) -> int:
-        return int(self._file.tell()) if self.size else 0
+        return int(self._file.tell()) if self.size and not self._file.closed else 0
 
 
 @contextmanager

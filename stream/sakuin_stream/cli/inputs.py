@@ -24,7 +24,7 @@ class Inputs:
     ) -> None:
         self.options = options
         self.progress = stages
-        self.reports: list[tuple[Kind, Path, Report]] = []
+        self.reports: list[tuple[Kind, str, Report]] = []
         self._out = out
         self._every_refusal = every_refusal
         self._article_ids: set[str] = set()
@@ -41,6 +41,20 @@ class Inputs:
 
     def edits(self, path: Path | None) -> Iterator[Edit]:
         return self._read(Edit, path)
+
+    def track(self, kind: Kind, name: str) -> Report:
+        """A report on the file or topic `name`, shown as it fills and summed up at the end."""
+
+        def show(refusal: Refusal) -> None:
+            if self._every_refusal or report.refused <= _REFUSALS_SHOWN:
+                say(f"{refusal}.", "yellow")
+            elif report.refused == _REFUSALS_SHOWN + 1:
+                say(f"{name}: more records are refused. `sakuin validate` lists all.", "yellow")
+
+        stage = f"Reading {Path(name).name}"
+        report = Report(show, lambda done, total: self.progress(stage, done, total))
+        self.reports.append((kind, name, report))
+        return report
 
     def unmatched_clicks(self) -> Counter[str]:
         """Clicks by item id, for ids that no article has. Empty if no articles were read."""
@@ -70,17 +84,7 @@ class Inputs:
             raise DataError(f"{path} does not exist. Check the path.")
         if self._out and self._out.is_file() and path.is_file() and self._out.samefile(path):
             raise ConfigError(f"--out would overwrite the input {path}. Name another file.")
-
-        def show(refusal: Refusal) -> None:
-            if self._every_refusal or report.refused <= _REFUSALS_SHOWN:
-                say(f"{refusal}.", "yellow")
-            elif report.refused == _REFUSALS_SHOWN + 1:
-                say(f"{path}: more records are refused. `sakuin validate` lists all.", "yellow")
-
-        stage = f"Reading {path.name}"
-        report = Report(show, lambda done, total: self.progress(stage, done, total))
-        self.reports.append((KINDS[record], path, report))
-        return read_records(record, path, self.options, report)
+        return read_records(record, path, self.options, self.track(KINDS[record], str(path)))
 
     def _noting_articles(self, articles: Iterator[Article]) -> Iterator[Article]:
         for article in articles:
