@@ -9,7 +9,6 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sakuin.arrays import (
     Floats,
@@ -20,7 +19,7 @@ from sakuin.arrays import (
     unit_sparse_rows,
     with_data,
 )
-from sakuin.embedding.terms import count_terms, inverse_frequencies, weigh_terms
+from sakuin.embedding.terms import count_terms, weigh_terms
 from sakuin.evaluation.statistics import DEPTH
 from sakuin.evaluation.texts import Texts
 from sakuin.events import Article
