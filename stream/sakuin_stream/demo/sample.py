@@ -8,12 +8,13 @@ It carries the three cases that text search gets wrong:
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from random import Random
+from typing import Literal
 
 from sakuin.events import Article, Click, Keyword
 from sakuin_stream.demo.readers import Reader, make_readers
+from sakuin_stream.demo.site import Site
 from sakuin_stream.demo.writing import Draft, load, write_drafts
 
 _ARCHIVE = timedelta(days=120)
@@ -21,18 +22,7 @@ _NEWS = timedelta(hours=6)
 _READ_WITHIN = timedelta(days=3)
 
 
-@dataclass(frozen=True, slots=True)
-class Sample:
-    """An archive to train on, and the articles and clicks that come after it, oldest first."""
-
-    articles: list[Article]
-    keywords: list[Keyword]
-    clicks: list[Click]
-    new_articles: list[Article]
-    new_clicks: list[Click]
-
-
-def make_sample(now: datetime = datetime(2025, 10, 1, tzinfo=UTC), seed: int = 0) -> Sample:
+def make_sample(now: datetime = datetime(2025, 10, 1, tzinfo=UTC), seed: int = 0) -> Site:
     """Nothing is dated after `now`. An id starts with its article's genre, as in `webinar-012`."""
     random = Random(seed)
     subjects = load("subjects")
@@ -49,12 +39,12 @@ def make_sample(now: datetime = datetime(2025, 10, 1, tzinfo=UTC), seed: int = 0
     random.shuffle(new)
     articles = list(_publish(old, 1, now - _ARCHIVE, now - _READ_WITHIN))
     new_articles = list(_publish(new, len(old) + 1, now - _NEWS, now))
-    return Sample(
+    return Site(
         articles,
         keywords,
-        _read(readers, old, articles, now - _NEWS, random),
+        _read(readers, old, articles, now - _NEWS, random, on_pages=False),
         new_articles,
-        _read(readers, new, new_articles, now, random),
+        _read(readers, new, new_articles, now, random, on_pages=True),
     )
 
 
@@ -77,12 +67,18 @@ def _read(
     articles: list[Article],
     end: datetime,
     random: Random,
+    *,
+    on_pages: bool,
 ) -> list[Click]:
-    reads = []
+    """Oldest first. With `on_pages`, readers meet their own field's articles on its page."""
+    clicks = []
     for draft, article in zip(drafts, articles, strict=True):
         start = article.published_at or end
         for reader in readers:
-            if reader.opens(draft, random):
+            opens, is_shown = reader.opens(draft, random), on_pages and reader.field == draft.field
+            if opens or is_shown:
                 at = start + min(_READ_WITHIN, end - start) * random.random()
-                reads.append((at.replace(microsecond=0), reader.id, article.id))
-    return [Click(reader, article, at) for at, reader, article in sorted(reads)]
+                place = (draft.field, random.randint(1, 5)) if is_shown else (None, None)
+                kind: Literal["click", "impression"] = "click" if opens else "impression"
+                clicks.append(Click(reader.id, article.id, at.replace(microsecond=0), kind, *place))
+    return sorted(clicks, key=lambda click: (click.ts, click.user_id, click.item_id))
