@@ -13,6 +13,8 @@ import psutil
 from tests.kafka.commands import SAKUIN
 from tests.kafka.workers import WorkerProcess
 
+IDLE_SECONDS, IDLE_SHARE = 2, 0.08
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -62,11 +64,16 @@ class MeasuredWorker(WorkerProcess):
         raise RuntimeError("The worker has ended.")
 
     def cpu_for(self, load):
-        """The CPU seconds that it takes to publish all that `load()` sends."""
+        """The CPU seconds that `load()` costs it, with any work put off until it is idle."""
         before = self.cpu_seconds()
         load()
         self.catch_up()
-        return self.cpu_seconds() - before
+        self.cpu_to_publish = self.cpu_seconds() - before
+        while True:
+            used = self.cpu_seconds()
+            time.sleep(IDLE_SECONDS)
+            if self.cpu_seconds() - used < IDLE_SHARE * IDLE_SECONDS:
+                return used - before
 
 
 @contextmanager
@@ -77,4 +84,5 @@ def running_worker(cluster, model, state):
         worker.memory = PeakMemory(worker.process.pid)
         worker.catch_up()
         worker.start_up = time.perf_counter() - start
+        worker.cpu_for(lambda: None)
         yield worker

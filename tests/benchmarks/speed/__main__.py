@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.speed [ROW ...] [--million]
 
-Rates are ratios of CPU time, start-up apart, so a busy machine disturbs them little. Training,
-start-up, two cores and latency go by the clock, and need a quiet one. Every feature is on.
+Rates are ratios of CPU time, start-up apart. Training, start-up, two cores and latency go by the
+clock. All settings are the defaults. Use a quiet machine: a busy one slows Sudachi most.
 """
 
 import argparse

@@ -24,15 +24,20 @@ def pieces(article):
 
 
 def time_sudachi(articles):
-    """CPU and clock seconds for `tokenize()` on every article, with no token looked at."""
+    """CPU and clock seconds for `tokenize()` on every article, with no token looked at.
+
+    It is the faster of two passes: a slow baseline would flatter every ratio.
+    """
     tokenize = sudachipy.Dictionary().tokenizer().tokenize
     texts = [piece for article in articles for piece in pieces(article)]
-    for text in texts[::20]:  # pages the dictionary in
-        tokenize(text)
-    cpu, clock = time.process_time(), time.perf_counter()
-    for text in texts:
-        tokenize(text)
-    return time.process_time() - cpu, time.perf_counter() - clock
+
+    def one_pass():
+        cpu, clock = time.process_time(), time.perf_counter()
+        for text in texts:
+            tokenize(text)
+        return time.process_time() - cpu, time.perf_counter() - clock
+
+    return min(one_pass(), one_pass())
 
 
 class PlainPipeline:

@@ -57,7 +57,8 @@ class Bench:
         single = corpus.write_lines(self._folder / "single.jsonl", self.articles[:1])
         empty, full = (self._backfill(file, "--jobs", 1) for file in (single, self._file))
         result, detail = self._against_sudachi(full.cpu - empty.cpu)
-        yield Row("File backfill", result, f"{detail}; start-up {empty.cpu:.1f} s", "1×", "2×")
+        detail += f"; start-up {empty.cpu:.1f} s; it has no use for tags or hnswlib"
+        yield Row("File backfill", result, detail, "1×", "2×")
 
     def cores(self):
         count = 4 * len(self.articles)
@@ -72,7 +73,9 @@ class Bench:
         self._backfill(self._file)
         expected = (self._folder / "listings.jsonl").read_bytes().splitlines()
         assert self._published == expected, "the worker's listings differ from the backfill's"
-        yield Row("Worker, topic to topic", *self._against_sudachi(cpu), "0.5×", "1.4×")
+        result, detail = self._against_sudachi(cpu)
+        detail += f", {self._to_publish / cpu:.0%} of it before the pages and tags are out"
+        yield Row("Worker, topic to topic", result, detail, "0.5×", "1.4×")
         detail = "until every page is published, on new topics"
         yield Row("Worker start-up, by the clock", f"{worker.start_up:.1f} s", detail, goal="3 s")
 
@@ -148,6 +151,7 @@ class Bench:
         started = running_worker(cluster, self._model, self._folder / "state")
         worker = self._cleanup.enter_context(started)
         cpu = worker.cpu_for(lambda: send(cluster, articles=articles))
+        self._to_publish = worker.cpu_to_publish
         self._published = list(read_listings(cluster).values())
         return worker, cpu
 
