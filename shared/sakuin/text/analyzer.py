@@ -11,6 +11,7 @@ from sakuin.events import Article, Keyword
 from sakuin.text.boilerplate import Boilerplate
 from sakuin.text.characters import normalize_long
 from sakuin.text.documents import Documents, Passages, clean, clean_article
+from sakuin.text.phrases import PhraseJoiner, with_phrases
 from sakuin.text.repeats import find_boilerplate
 from sakuin.text.segmenter import Segmenter, Segments
 from sakuin.text.vocabulary import Vocabulary, learn_vocabulary
@@ -30,6 +31,11 @@ class Analyzer:
         self.boilerplate = boilerplate
         self._stored = vocabulary
         self._segmenter = Segmenter(vocabulary.terms, vocabulary.surfaces)
+        self._phrases = PhraseJoiner(vocabulary)
+
+    def with_phrases(self, pairs: Sequence[tuple[int, int]]) -> "Analyzer":
+        """An analyzer that reads each pair of terms as one new term."""
+        return Analyzer(with_phrases(self._stored, pairs), self.boilerplate)
 
     def read(self, articles: Sequence[Article]) -> Documents:
         passages = Passages.of(
@@ -37,7 +43,7 @@ class Analyzer:
             for article in articles
             for field in self.boilerplate.remove(clean(article.title), clean(article.body))
         )
-        segments = self._segmenter.segment(passages)
+        segments = self._phrases.join(self._segmenter.segment(passages))
         offsets = segments.offsets
         title_lengths = (offsets[1::2] - offsets[:-1:2]).astype(np.int32)
         return Documents(
@@ -55,7 +61,8 @@ class Analyzer:
 
     def segment(self, phrases: Iterable[str]) -> Segments:
         """`term_ids` for many phrases at once."""
-        return self._segmenter.segment(Passages.of(map(normalize_long, phrases)))
+        passages = Passages.of(map(normalize_long, phrases))
+        return self._phrases.join(self._segmenter.segment(passages))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

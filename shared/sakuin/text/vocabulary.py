@@ -44,6 +44,8 @@ class Vocabulary:
     """Each term as it is most often written."""
     surfaces: dict[str, int]
     """Folded Japanese to a term's position, or to `FUNCTION_WORD`."""
+    phrases: Sequence[tuple[int, int]] = ()
+    """The two parts of each of the last terms, which are learned phrases. Sorted."""
 
 
 def learn_vocabulary(texts: Sequence[str], phrases: Iterable[str]) -> Vocabulary:
