@@ -1,6 +1,6 @@
 """How good tags and keyphrases are, and what they cost.
 
-    python -m tests.benchmarks.tags livedoor|nando|inspec [--encoder NAME]
+    python -m tests.benchmarks.tags livedoor|nando|inspec [--keywords FILE] [--encoder NAME]
 
 Tags: pseudo-NDCG. They are scored from the body alone, and one that the title names is right.
 Articles count if they have two tags or more and one is right. The model sees no scored title.
@@ -99,9 +99,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_set", choices=["livedoor", "nando", "inspec"])
     parser.add_argument("--encoder")
+    parser.add_argument("--keywords", help="default: nando's own, or 1,000 common words")
     args = parser.parse_args()
     training, scored, keywords = task(args.data_set)
-    model = sakuin.train(training, keywords)
+    model = sakuin.train(training, args.keywords or keywords)
     for encoder in [None, SentenceEncoder(args.encoder)] if args.encoder else [None]:
         label = encoder.name if encoder else "word vectors"
         print(f"{label}: pseudo-NDCG {pseudo_ndcg(model, scored, encoder)}")

@@ -71,6 +71,7 @@ def _show(title: str, findings: "Sequence[Finding]", when_empty: str) -> None:
         out.print(when_empty)
         return
     table = Table("Source", "Text", "Kind", "PMI", "Coverage", "Example", title=title)
+    table.columns[-1].overflow = "fold"
     for source, group in groupby(findings, lambda finding: finding.source):
         for row, found in enumerate(islice(group, _ROWS)):
             name = "" if row else printable(source or "(none)")
