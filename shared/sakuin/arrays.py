@@ -5,6 +5,8 @@ vectors are rounded to small whole numbers, whose products float32 adds up exact
 Sparse products need no such care: SciPy works through them one row at a time.
 """
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -69,7 +71,24 @@ def largest(values: NDArray[np.floating], count: int) -> Rows:
     """The positions of the `count` largest values, in order of position. The first wins a tie."""
     if len(values) <= count:
         return np.arange(len(values))
+    if not count:
+        return np.arange(0)
     bar = np.partition(values, -count)[-count]
     kept = values > bar
     kept[np.flatnonzero(values == bar)[: count - np.count_nonzero(kept)]] = True
     return np.flatnonzero(kept)
+
+
+def from_rows(columns: Sequence[Rows], values: Sequence[Floats], width: int) -> Sparse:
+    """A sparse matrix from each row's columns and values."""
+    bounds = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    data = np.concatenate([np.empty(0, np.float32), *values], dtype=np.float32)
+    indices = np.concatenate([np.empty(0, np.int32), *columns], dtype=np.int32)
+    return Sparse((data, indices, bounds), shape=(len(columns), width))
+
+
+def dense_rows(matrix: Sparse) -> Iterator[Floats]:
+    for start, end in pairwise(matrix.indptr.tolist()):
+        row = np.zeros(matrix.shape[1], np.float32)
+        row[matrix.indices[start:end]] = matrix.data[start:end]
+        yield row

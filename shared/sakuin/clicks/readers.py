@@ -35,14 +35,17 @@ def read_matrix(clicks: Iterable[Click], article_ids: Sequence[str]) -> Sparse:
 def affinity(reads: Sparse, strengths: Sparse) -> Floats:
     """Articles × keywords: the share of the keyword in what else each article's readers read.
 
-    `strengths` is articles × keywords. An article's own mentions never count towards its share,
-    and one with few readers is drawn towards the keyword's share of all reading.
+    It is the excess over the keyword's share of all reading, and shrinks with few readers.
+    `strengths` is articles × keywords. An article's own mentions never count towards its share.
     """
+    readers = reads.sum(axis=0)
+    telling = (1 / np.sqrt(readers + 1)).astype(np.float32)  # a hit says little about its reader
     others = np.diff(reads.indptr).astype(np.float32) - 1
     weighted = with_data(reads, 1 / others[row_of_entries(reads)])
-    totals = (weighted.T @ (reads @ strengths)).toarray()
-    totals -= (sparse.diags_array(weighted.sum(axis=0)) @ strengths).toarray()
-    readers = reads.sum(axis=0)
-    usual = readers @ strengths / readers.sum()
-    shares: Floats = ((totals + usual) / (readers + 1)[:, None] - usual).astype(np.float32)
-    return shares.clip(0)
+    strengths = sparse.diags_array(telling) @ strengths
+    own = sparse.diags_array(weighted.sum(axis=0))
+    totals = (weighted.T @ (reads @ strengths) - own @ strengths).toarray()
+    reading = weighted.T @ (reads @ telling) - own @ telling
+    usual = readers @ strengths / (readers @ telling)
+    shares: Floats = (totals - reading[:, None] * usual) / (reading + 1)[:, None] ** 0.75
+    return shares.clip(0).astype(np.float32)

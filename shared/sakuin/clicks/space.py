@@ -16,7 +16,7 @@ from sakuin.arrays import Floats, Rows, Sparse, unit_rows
 ReaderMethod = Literal["als", "walks"]
 Examples = TypeVar("Examples")
 
-_ALS_CONFIDENCE = 10.0
+_ALS_CONFIDENCE = 20.0
 _WALKS_PER_ARTICLE = 5
 _WALK_LENGTH = 20
 _LEAST_WALKS = 5000
@@ -67,7 +67,7 @@ def least_squares(reads: Sparse, dimensions: int, seed: int) -> Any:
     from scipy.sparse import csr_matrix
 
     model = AlternatingLeastSquares(
-        dimensions, regularization=10, alpha=_ALS_CONFIDENCE, iterations=8, random_state=seed
+        dimensions, regularization=30, alpha=_ALS_CONFIDENCE, iterations=8, random_state=seed
     )
     model.fit(csr_matrix(reads), show_progress=False)
     return model
@@ -77,7 +77,16 @@ def skip_gram(walks: list[list[int]], dimensions: int, seed: int) -> Any:
     from gensim.models import Word2Vec
 
     return Word2Vec(
-        walks, vector_size=dimensions, sg=1, window=3, min_count=1, epochs=2, workers=1, seed=seed
+        walks,
+        vector_size=dimensions,
+        sg=1,
+        window=2,
+        alpha=0.1,
+        sample=0,
+        min_count=1,
+        epochs=3,
+        workers=1,
+        seed=seed,
     )
 
 

@@ -7,27 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sakuin.arrays import Floats, Sparse, quantise, unit_rows
+from sakuin.arrays import LENGTH, Floats, Sparse, quantise
 from sakuin.ridge import solve_ridge
 
 DIMENSIONS = 128
-_PENALTY = 1.0
-_STEPS = 10
-_SCDV_WEIGHT = 0.5
+_PENALTY = 2.0
+_STEPS = 8
+_SCDV_COMPONENTS = 200
+_SCDV_ENERGY = 5.0
 _WEIGHT_LEVELS = 2047  # × 127 × √1,000 stays below 2²⁴, up to which float32 is exact
-
-
-@dataclass(frozen=True)
-class Embedded:
-    """A batch of texts in each of the model's forms."""
-
-    counts: Sparse
-    terms: Sparse
-    """Tf-idf, in rows of length 1."""
-    scdv: Floats
-    """Quantised."""
-    vectors: Floats
-    """The projection, quantised. All zero for a text with no known word."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +32,9 @@ class Projection:
 
 
 def train_projection(terms: Sparse, scdv: Floats, goals: Floats) -> Projection:
-    """A ridge fit of `goals` (articles × `DIMENSIONS`). An all-zero goal teaches nothing."""
-    known = np.flatnonzero(goals.any(axis=1))
-    terms, goals = terms[known], goals[known]
-    dense = unit_rows(scdv[known]) * np.float32(_SCDV_WEIGHT)
+    """A ridge fit of `goals` (articles × `DIMENSIONS`)."""
+    basis = _even_basis(scdv)
+    dense = scdv @ basis
     by_term = terms.T.tocsr()
 
     # The dual form has a row an article, and there are fewer of those than terms.
@@ -55,8 +42,15 @@ def train_projection(terms: Sparse, scdv: Floats, goals: Floats) -> Projection:
         product: Floats = terms @ (by_term @ dual) + dense @ (dense.T @ dual)
         return product
 
-    centred = goals - goals.sum(axis=0) / np.float32(max(len(goals), 1))
-    dual = solve_ridge(gram, centred, _PENALTY, _STEPS)
-    from_scdv = dense.T @ dual * np.float32(_SCDV_WEIGHT / 127)
+    dual = solve_ridge(gram, goals, _PENALTY, _STEPS)
+    from_scdv = basis @ (dense.T @ dual)
     step = float(np.abs(from_scdv).max()) / _WEIGHT_LEVELS or 1.0
     return Projection(by_term @ dual, np.rint(from_scdv / np.float32(step)), step)
+
+
+def _even_basis(scdv: Floats) -> Floats:
+    """SCDV's main directions, scaled to weigh alike. As they are, a few would swamp the terms."""
+    energies, directions = np.linalg.eigh(scdv.T @ scdv)
+    energies, directions = energies[-_SCDV_COMPONENTS:], directions[:, -_SCDV_COMPONENTS:]
+    basis: Floats = directions * np.sqrt(_SCDV_ENERGY / (energies.clip(0) + 10 * LENGTH**2))
+    return basis

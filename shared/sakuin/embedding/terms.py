@@ -35,5 +35,9 @@ def inverse_frequencies(counts: Sparse) -> Floats:
 
 
 def weigh_terms(counts: Sparse, idf: Floats) -> Sparse:
-    """√count × idf, in rows of length 1. Unlike a log, a root is the same on every machine."""
-    return unit_sparse_rows(with_data(counts, np.sqrt(counts.data) * idf[counts.indices]))
+    """√(count / (count + 4)) × idf, in rows of length 1.
+
+    Repeats count for less and less. Unlike a log, a root is the same on every machine.
+    """
+    saturated = np.sqrt(counts.data / (counts.data + np.float32(4)))
+    return unit_sparse_rows(with_data(counts, saturated * idf[counts.indices]))

@@ -3,24 +3,28 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sakuin.arrays import Floats, cosines, quantise
-from sakuin.embedding.projection import DIMENSIONS, Embedded, Projection
+from sakuin.arrays import Floats, quantise
+from sakuin.embedding.encoder import SentenceEncoder
+from sakuin.embedding.projection import DIMENSIONS, Projection
 from sakuin.embedding.scdv import Scdv
 from sakuin.embedding.terms import count_terms, weigh_terms
+from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix
 from sakuin.events import Article, Keyword
 from sakuin.model import folder
 from sakuin.model.keyword_set import KeywordSet, KeywordSets
 from sakuin.model.results import Encoded, Matches
 from sakuin.ranking.candidates import Pairs, choose_pairs, compare, standing_of
-from sakuin.ranking.features import FEATURES, pair_features
-from sakuin.ranking.profiles import Profiles, Sample
+from sakuin.ranking.features import Candidates
+from sakuin.ranking.profiles import Profiles
+from sakuin.ranking.related import related_features
 from sakuin.ranking.reranker import Reranker
+from sakuin.ranking.sample import Sample
 from sakuin.ranking.scores import DEFAULT_MIN_SCORE, Evidence
 from sakuin.text import Analyzer, Mentions
 
@@ -38,9 +42,10 @@ class Model:
     profiles: Profiles
     sample: Sample
     reranker: Reranker
+    related: Reranker
+    encoder_name: str | None
 
     dimensions = DIMENSIONS
-    encoder = None
 
     def __repr__(self) -> str:
         return f"<Model {self.id}: {len(self.keywords):,} keywords>"
@@ -49,6 +54,10 @@ class Model:
     def id(self) -> str:
         """A hash of the content, the same before saving and after loading."""
         return folder.content_id(self)
+
+    @property
+    def encoder(self) -> SentenceEncoder | None:
+        return open_encoder(self.encoder_name)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the folder whole or not at all. Only an earlier model is ever replaced."""
@@ -70,12 +79,21 @@ class Model:
         counts = count_terms(documents, len(self.analyzer.vocabulary))
         terms = weigh_terms(counts, self.scdv.idf)
         scdv = quantise(self.scdv.transform(counts))
-        texts = Embedded(counts, terms, scdv, self.projection.transform(terms, scdv))
+        mentions = self._keyword_sets.own.finder.find(documents)
+        leads = (lead(documents, row) for row in range(len(articles)))
+        texts = Texts(
+            counts,
+            terms,
+            scdv,
+            vectors=self.projection.transform(terms, scdv),
+            sentences=embed_sentences(self.encoder, leads, len(articles)),
+            named=named_matrix(mentions, len(articles), len(self.keywords)),
+        )
         comparison = compare(texts, self.profiles)
         return Encoded(
             **vars(texts),
             documents=documents,
-            mentions=self._keyword_sets.own.finder.find(documents),
+            mentions=mentions,
             comparison=comparison,
             standing=standing_of(comparison),
         )
@@ -83,7 +101,7 @@ class Model:
     def match(self, encoded: Encoded, keywords: KeywordSet, min_score: float = 0.0) -> Matches:
         """Score each article for the keywords that it mentions or lies close to."""
         pairs, features, mentions = self._candidates(encoded, keywords)
-        scores = self._scores(pairs, features)
+        scores = self._scores(pairs, features, keywords)
         kept = np.flatnonzero(scores >= min_score)
         columns = (pairs.article, pairs.keyword, scores, pairs.in_title, pairs.in_body)
         return Matches(*(column[kept] for column in columns), mentions)
@@ -100,19 +118,23 @@ class Model:
         pairs, features, _ = self._candidates(encoded, keywords)
         if not len(features):
             return Evidence(False, 0.0, 0, 0, terms, ())
-        effects = self.reranker.contributions(features)[0].astype(np.float64).round(4).tolist()
-        contributions = sorted(zip(FEATURES, effects, strict=True), key=lambda pair: -abs(pair[1]))
-        score = float(self._scores(pairs, features)[0])
+        effects = self.reranker.contributions(features)[0].round(4).tolist()
+        contributions = sorted(
+            zip(self.reranker.features, effects, strict=True), key=lambda pair: -abs(pair[1])
+        )
+        score = float(self._scores(pairs, features, keywords)[0])
         counts = int(pairs.in_title[0]), int(pairs.in_body[0])
         return Evidence(True, score, *counts, terms, tuple(contributions))
 
     def relatedness(self, article: Encoded, others: Encoded) -> NDArray[np.float64]:
         """How well each of `others` would suit a reader of the one `article`, from 0 to 1."""
-        return cosines(article.vectors, others.vectors)[0].astype(np.float64).clip(1e-4, 1).round(4)
+        rows = np.arange(len(others.vectors))
+        features = related_features(article, others, np.zeros_like(rows), rows)
+        return _rounded(self.related.predict(features, np.zeros(len(rows), np.float32)))
 
     @cached_property
     def _keyword_sets(self) -> KeywordSets:
-        return KeywordSets(self.keywords, self.profiles, self.analyzer, self.sample)
+        return KeywordSets(self.keywords, self.profiles, self.analyzer, self.sample, self.encoder)
 
     def _candidates(self, encoded: Encoded, keywords: KeywordSet) -> tuple[Pairs, Floats, Mentions]:
         comparison, mentions = encoded.comparison, encoded.mentions
@@ -120,9 +142,20 @@ class Model:
             comparison = compare(encoded, keywords.profiles)
             mentions = keywords.finder.find(encoded.documents)
         pairs = choose_pairs(comparison, encoded.standing, mentions)
-        return pairs, pair_features(pairs, encoded, encoded.standing, keywords.profiles), mentions
+        candidates = Candidates(pairs, encoded, encoded.standing, keywords.profiles)
+        return pairs, candidates.features(self.reranker.features), mentions
 
-    def _scores(self, pairs: Pairs, features: Floats) -> NDArray[np.float64]:
+    def _scores(self, pairs: Pairs, features: Floats, keywords: KeywordSet) -> NDArray[np.float64]:
+        chances = self.reranker.predict(features, keywords.profiles.support[pairs.keyword])
         floor = np.where(pairs.in_title + pairs.in_body > 0, DEFAULT_MIN_SCORE, 0.0)
-        scores = floor + (1 - floor) * self.reranker.predict(features)
-        return np.maximum(scores.round(4), 1e-4)
+        return _rounded(floor + (1 - floor) * chances)
+
+
+@lru_cache(maxsize=2)
+def open_encoder(name: str | None) -> SentenceEncoder | None:
+    return None if name is None else SentenceEncoder(name)
+
+
+def _rounded(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Four places, and never 0: a page is ordered by the log of the score."""
+    return np.maximum(scores.round(4), 1e-4)

@@ -55,4 +55,4 @@ def _read(kind: Any, path: Path) -> Any:
     value = orjson.loads(path.with_suffix(".json").read_bytes())
     if kind == tuple[Keyword, ...]:
         return tuple(Keyword(one["keyword"], one["type"], tuple(one["synonyms"])) for one in value)
-    return value
+    return tuple(value) if isinstance(value, list) else value

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sakuin.arrays import Rows
-from sakuin.embedding.projection import Embedded
+from sakuin.embedding.texts import Texts
 from sakuin.ranking.candidates import Comparison, Standing
 from sakuin.text import Documents, Mentions
 
 
 @dataclass(frozen=True)
-class Encoded(Embedded):
+class Encoded(Texts):
     """Articles as text and vectors, and how they stand to the model's own keywords."""
 
     documents: Documents

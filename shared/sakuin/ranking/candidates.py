@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sakuin.arrays import Floats, Rows, cosines
-from sakuin.embedding.projection import Embedded
+from sakuin.embedding.texts import Texts
 from sakuin.ranking.profiles import Profiles
 from sakuin.text import Mentions
 
@@ -47,10 +47,10 @@ class Pairs:
     first: Rows
 
 
-def compare(texts: Embedded, profiles: Profiles) -> Comparison:
-    profile = (texts.terms @ profiles.by_term).toarray()
+def compare(texts: Texts, profiles: Profiles) -> Comparison:
+    profile = (texts.terms @ profiles.weights_by_term).toarray()
     cosine = cosines(texts.vectors, profiles.float_vectors)
-    closeness = profile * (_PROFILE_WEIGHT / np.maximum(profiles.spread, np.float32(1e-3)))
+    closeness = profile * (_PROFILE_WEIGHT / profiles.spread)
     closeness += cosine
     return Comparison(profile, cosine, closeness)
 

@@ -1,41 +1,94 @@
 """What the reranker knows of a candidate."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sakuin.arrays import Floats, paired_cosines
-from sakuin.embedding.projection import Embedded
+from sakuin.embedding.texts import Texts
 from sakuin.ranking.candidates import Pairs, Standing
 from sakuin.ranking.profiles import Profiles
+from sakuin.ranking.signals import MEANS, Mean, tversky
 
-FEATURES = {
-    "profile": 1,
-    "profile_for_keyword": 1,
-    "cosine": 1,
-    "scdv": 1,
-    "mutual": 1,
-    "in_title": 1,
-    "in_body": 1,
-    "earliness": 1,
-    "length": 0,
-    "support": 0,
+_SCDV_BANDS = 8
+
+
+@dataclass(frozen=True)
+class Candidates:
+    pairs: Pairs
+    texts: Texts
+    standing: Standing
+    profiles: Profiles
+
+    def features(self, names: Sequence[str]) -> Floats:
+        """Pairs × features."""
+        rows = np.empty((len(self.pairs.article), len(names)), np.float32)
+        for column, name in enumerate(names):
+            rows[:, column] = FEATURES[name](self)
+        return rows
+
+
+def _name_overlap(c: Candidates) -> ArrayLike:
+    overlap: Floats = (c.texts.terms @ c.profiles.name_by_term).toarray()
+    return overlap[c.pairs.article, c.pairs.keyword]
+
+
+def _scdv_products(c: Candidates, band: slice = slice(None)) -> ArrayLike:
+    """The element-wise product of the two SCDV vectors, summed over some of the dimensions."""
+    left, right = c.texts.scdv[:, band], c.profiles.scdv[:, band]
+    return paired_cosines(left[c.pairs.article], right[c.pairs.keyword])
+
+
+def _scdv_band(c: Candidates, band: int) -> ArrayLike:
+    width = -(-c.texts.scdv.shape[1] // _SCDV_BANDS)
+    return _scdv_products(c, slice(band * width, (band + 1) * width))
+
+
+def _mutual(c: Candidates, mean: Mean) -> ArrayLike:
+    """A hub lies fairly close to every keyword, so no one keyword comes near its best."""
+    closeness = np.maximum(c.pairs.closeness, 0)
+    suits_keyword = closeness / (closeness + 1)
+    suits_article = np.minimum(closeness / c.standing.best[c.pairs.article], 1)
+    return MEANS[mean](suits_keyword, suits_article)
+
+
+FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
+    "profile": lambda c: c.pairs.profile,
+    "profile_for_keyword": lambda c: c.pairs.profile / c.profiles.spread[c.pairs.keyword],
+    "cosine": lambda c: c.pairs.cosine,
+    "closeness": lambda c: c.pairs.closeness,
+    "name_overlap": _name_overlap,
+    "scdv": _scdv_products,
+    **{f"scdv_{band}": partial(_scdv_band, band=band) for band in range(_SCDV_BANDS)},
+    **{f"mutual_{mean}": partial(_mutual, mean=mean) for mean in MEANS},
+    "tversky": lambda c: tversky(
+        c.profiles.companions, c.texts.named, c.pairs.keyword, c.pairs.article
+    ),
+    "encoder": lambda c: paired_cosines(
+        c.texts.sentences[c.pairs.article], c.profiles.sentences[c.pairs.keyword]
+    ),
+    "in_title": lambda c: c.pairs.in_title,
+    "in_body": lambda c: c.pairs.in_body,
+    "earliness": lambda c: (c.pairs.in_title + c.pairs.in_body > 0) * 100 / (100 + c.pairs.first),
+    "length": lambda c: np.diff(c.texts.counts.indptr)[c.pairs.article],
+    "support": lambda c: c.profiles.support[c.pairs.keyword],
 }
-"""Each name, with 1 where more of it must never lower the score."""
 
+DEFAULT_FEATURES = (
+    "profile",
+    "profile_for_keyword",
+    "cosine",
+    "closeness",
+    "in_title",
+    "in_body",
+    "earliness",
+    "length",
+    "support",
+)
+"""The rest are left out because they did not help (docs/benchmarks.md)."""
 
-def pair_features(pairs: Pairs, texts: Embedded, standing: Standing, profiles: Profiles) -> Floats:
-    """Pairs × `FEATURES`."""
-    article, keyword = pairs.article, pairs.keyword
-    mentioned = pairs.in_title + pairs.in_body > 0
-    columns = (
-        pairs.profile,
-        pairs.profile / np.maximum(profiles.spread[keyword], np.float32(1e-3)),
-        pairs.cosine,
-        paired_cosines(texts.scdv[article], profiles.scdv[keyword]),
-        pairs.closeness / standing.best[article],
-        pairs.in_title,
-        pairs.in_body,
-        mentioned * 100 / (100 + pairs.first),
-        np.diff(texts.counts.indptr)[article],
-        profiles.support[keyword],
-    )
-    return np.stack(columns, axis=1, dtype=np.float32, casting="unsafe")
+UNCONSTRAINED = {"length", "other_length", "support"}
+"""More of any other feature can never lower a score."""

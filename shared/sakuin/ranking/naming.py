@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sakuin.arrays import Rows, Sparse
+from sakuin.arrays import Rows, Sparse, from_rows
 from sakuin.events import Article, Keyword
 from sakuin.text import Analyzer, Documents, MentionFinder
 
@@ -20,7 +20,7 @@ class Naming:
     containing: Rows
     """Terms that mention the keyword on their own, as 肺癌 does 癌."""
 
-    @property
+    @cached_property
     def terms(self) -> Rows:
         return np.unique(np.concatenate([self.containing, *self.phrases]))
 
@@ -45,3 +45,9 @@ class Namer:
         names = (keyword.keyword, *keyword.synonyms)
         read = (self._analyzer.read([Article("", name)]) for name in names)
         return [np.unique(n.tokens) for n in read if len(n.tokens) and n.unknown_share() < 0.1]
+
+
+def name_matrix(namings: Sequence[Naming], vocabulary_size: int) -> Sparse:
+    """Keywords × terms: 1 for each term of the keyword's names."""
+    terms = [np.unique(np.concatenate([one.containing[:0], *one.phrases])) for one in namings]
+    return from_rows(terms, [np.ones(len(one), np.float32) for one in terms], vocabulary_size)

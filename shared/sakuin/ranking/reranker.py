@@ -1,58 +1,128 @@
-"""XGBoost, from a candidate's features to the chance that it is relevant."""
+"""XGBoost under a ranking loss, with its margins calibrated to scores from 0 to 1."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sakuin.arrays import Floats
+from sakuin.arrays import Floats, Rows
 
 if TYPE_CHECKING:
     import xgboost
 
+Loss = Literal["rank:ndcg", "rank:pairwise", "binary:logistic"]
+
+_TREES = 60
+_BINS = 128
+_PARAMETERS = {
+    "max_depth": 5,
+    "eta": 0.15,
+    "max_bin": _BINS,
+    "nthread": 1,  # a second thread is many times slower on a busy machine
+}
+_RANKING = {"lambdarank_pair_method": "mean", "ndcg_exp_gain": False, "min_child_weight": 0.1}
+_CALIBRATION_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Rows to learn from, each a candidate for some query: a keyword, or another article."""
+
+    names: tuple[str, ...]
+    features: Floats
+    labels: Floats
+    closeness: Floats
+    """What the first stage made of the row."""
+    queries: Rows
+    sizes: Floats
+    """How many articles the row's query has going for it."""
+
 
 @dataclass(frozen=True)
 class Reranker:
+    features: tuple[str, ...]
     trees: bytes
     """In XGBoost's own UBJSON format."""
+    calibration: NDArray[np.float64]
+    """a, b and c in score = σ(a·margin + b·log(1 + size) + c).
+
+    A ranking loss only orders the candidates of one query, and leaves their level open.
+    """
+
+    def predict(self, features: Floats, sizes: Floats) -> NDArray[np.float64]:
+        slope, by_size, offset = self.calibration
+        logits = slope * self.margins(features) + by_size * np.log1p(sizes, dtype=float) + offset
+        scores: NDArray[np.float64] = 1 / (1 + np.exp(-logits))
+        return scores
+
+    def margins(self, features: Floats) -> Floats:
+        if not len(features):
+            return np.empty(0, np.float32)
+        margins: Floats = self._booster.inplace_predict(
+            features, predict_type="margin", validate_features=False
+        )
+        return margins
+
+    def contributions(self, features: Floats) -> NDArray[np.float64]:
+        """Rows × features: what each adds to the log-odds."""
+        import xgboost
+
+        parts = self._booster.predict(xgboost.DMatrix(features, nthread=1), pred_contribs=True)
+        scaled: NDArray[np.float64] = parts[:, :-1] * self.calibration[0]
+        return scaled
 
     @cached_property
     def _booster(self) -> "xgboost.Booster":
         import xgboost
 
-        # A second thread makes prediction many times slower on a busy machine.
         return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.trees))
-
-    def predict(self, features: Floats) -> Floats:
-        if not len(features):
-            return np.empty(0, np.float32)
-        chances: Floats = self._booster.inplace_predict(features, validate_features=False)
-        return chances
-
-    def contributions(self, features: Floats) -> Floats:
-        """Rows × features: what each adds to the log-odds."""
-        import xgboost
-
-        rows = xgboost.DMatrix(features, nthread=1)
-        return self._booster.predict(rows, pred_contribs=True)[:, :-1]
 
 
 def train_reranker(
-    features: Floats, labels: Floats, weights: Floats, monotone: Sequence[int], seed: int
+    examples: Examples, rows: Rows, free: Collection[str], loss: Loss, seed: int
 ) -> Reranker:
+    """Trees from `rows`, and the calibration from all the examples, which no sampling has skewed.
+
+    More of a feature never lowers the score, unless it is among the `free`.
+    """
     import xgboost
 
+    rows = rows[np.argsort(examples.queries[rows], kind="stable")]
     parameters = {
-        "objective": "binary:logistic",
-        "base_score": 0.05,
-        "max_depth": 4,
-        "eta": 0.15,
-        "min_child_weight": 3,
-        "monotone_constraints": tuple(monotone),
-        "nthread": 1,
+        **_PARAMETERS,
+        **(_RANKING if loss.startswith("rank") else {"base_score": 0.1}),
+        "objective": loss,
+        "monotone_constraints": tuple(int(name not in free) for name in examples.names),
         "seed": seed,
     }
-    rows = xgboost.QuantileDMatrix(features, labels, weight=weights, nthread=1)
-    return Reranker(bytes(xgboost.train(parameters, rows, 60).save_raw("ubj")))
+    matrix = xgboost.QuantileDMatrix(
+        examples.features[rows],
+        examples.labels[rows],
+        qid=examples.queries[rows],
+        max_bin=_BINS,
+        nthread=1,
+    )
+    trees = bytes(xgboost.train(parameters, matrix, _TREES).save_raw("ubj"))
+    some = slice(None, None, -(-len(examples.labels) // _CALIBRATION_ROWS))
+    margins = Reranker(examples.names, trees, np.zeros(3)).margins(examples.features[some])
+    calibration = _calibrate(margins, examples.sizes[some], examples.labels[some])
+    return Reranker(examples.names, trees, calibration)
+
+
+def _calibrate(margins: Floats, sizes: Floats, labels: Floats) -> NDArray[np.float64]:
+    """Platt scaling, held back by a small penalty where a few examples separate perfectly."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    inputs = np.column_stack([margins, np.log1p(sizes), np.ones(len(labels))])
+
+    def cost(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        logits = inputs @ weights
+        loss = (np.logaddexp(0, logits) - labels * logits).sum() + weights @ weights / 2
+        return loss, inputs.T @ (expit(logits) - labels) + weights
+
+    bounds = [(0.1, None), (None, None), (None, None)]
+    return np.asarray(minimize(cost, [1.0, 0, 0], jac=True, bounds=bounds).x)

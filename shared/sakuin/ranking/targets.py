@@ -1,12 +1,9 @@
 """How much each training article is about each keyword, from mentions and readers alone."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
-from sakuin.arrays import Floats, Sparse
+from sakuin.arrays import Sparse
 from sakuin.clicks.readers import affinity
 from sakuin.embedding.terms import TITLE_WEIGHT
 from sakuin.text import Mentions
@@ -15,25 +12,17 @@ _KEYWORDS_AT_ONCE = 256
 _LEAST_AFFINITY = 0.1
 
 
-@dataclass(frozen=True)
-class Targets:
-    """Articles × keywords, from 0 to 1."""
+def build_targets(mentions: Mentions, reads: Sparse, keyword_count: int) -> Sparse:
+    """Articles × keywords: half the strength of the mention, and half reader affinity.
 
-    mention: Sparse
-    blend: Sparse
-
-
-def build_targets(mentions: Mentions, reads: Sparse, keyword_count: int) -> Targets:
-    """Half the strength of the mention and half reader affinity, or with no readers the mention.
-
-    A mention in the title, or three in the body, has strength 1.
+    An article with no readers has the mention alone. A mention in the title, or three in the body, has strength 1.
     """
     times = TITLE_WEIGHT * mentions.in_title + mentions.in_body
     strength = np.minimum(times / TITLE_WEIGHT, 1).astype(np.float32)
     shape = (reads.shape[1], keyword_count)
     mention = Sparse((strength, (mentions.article, mentions.keyword)), shape=shape)
     if not reads.nnz:
-        return Targets(mention, mention)
+        return mention
     by_readers = sparse.hstack(
         [
             _scaled_affinity(reads, mention[:, start : start + _KEYWORDS_AT_ONCE])
@@ -42,16 +31,7 @@ def build_targets(mentions: Mentions, reads: Sparse, keyword_count: int) -> Targ
         format="csr",
     )
     share = np.where(reads.sum(axis=0) > 0, 0.5, 1).astype(np.float32)
-    return Targets(mention, Sparse(sparse.diags_array(share) @ mention + by_readers / 2))
-
-
-def columns(matrix: Sparse) -> Iterator[Floats]:
-    """Each column in turn, dense."""
-    by_column = matrix.tocsc()
-    for start, end in zip(by_column.indptr[:-1], by_column.indptr[1:], strict=True):
-        column = np.zeros(matrix.shape[0], np.float32)
-        column[by_column.indices[start:end]] = by_column.data[start:end]
-        yield column
+    return Sparse(sparse.diags_array(share) @ mention + by_readers / 2)
 
 
 def _scaled_affinity(reads: Sparse, mention: Sparse) -> Sparse:

@@ -1,117 +1,164 @@
 """The steps of training, in order."""
 
+import importlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sakuin.arrays import Floats, Rows, Sparse, quantise, unit_rows, unit_sparse_rows
-from sakuin.clicks.readers import read_matrix
+from sakuin.arrays import Floats, Sparse, quantise
 from sakuin.clicks.space import READER_SPACES
-from sakuin.embedding.projection import DIMENSIONS, Embedded, Projection, train_projection
-from sakuin.embedding.scdv import train_scdv
-from sakuin.embedding.terms import count_terms, inverse_frequencies, weigh_terms
+from sakuin.embedding.scdv import Scdv, train_scdv
+from sakuin.embedding.terms import weigh_terms
+from sakuin.embedding.texts import Texts, embed_sentences, named_matrix
 from sakuin.embedding.words import train_word_vectors
-from sakuin.errors import DataError
 from sakuin.files import Source, read_articles, read_clicks, read_keywords
-from sakuin.index.catalog import Catalog
 from sakuin.model import Model
-from sakuin.ranking.candidates import choose_pairs, compare, standing_of
-from sakuin.ranking.features import FEATURES, pair_features
-from sakuin.ranking.naming import Namer
-from sakuin.ranking.profiles import Profiles, Sample
-from sakuin.ranking.reranker import train_reranker
-from sakuin.ranking.targets import build_targets, columns
-from sakuin.text import MentionFinder, Mentions, train_analyzer
+from sakuin.model.model import open_encoder
+from sakuin.ranking.features import UNCONSTRAINED
+from sakuin.ranking.naming import name_matrix
+from sakuin.ranking.negatives import choose_rows
+from sakuin.ranking.reranker import Examples, Reranker, train_reranker
+from sakuin.text import Mentions
 from sakuin.training.config import TrainConfig
+from sakuin.training.corpus import Corpus, read_corpus
+from sakuin.training.examples import Fold, join
+from sakuin.training.first_stage import FirstStage, Material, Part, fit_first_stage, fit_part
+from sakuin.training.goals import build_goals
+from sakuin.training.hiding import hide_keywords
+
+Progress = Callable[[str, float, float], object]
+"""Called with a step's name, the steps done, and their number."""
+
+_FOLDS = 3
+_FOLD_KEYWORDS = 400  # the reranker learns as much from these as from all
+_STEPS = (
+    "Learning the vocabulary",
+    "Learning word vectors",
+    "Fitting profiles",
+    "Fitting the reranker",
+)
 
 
-def train(articles, keywords, clicks=None, *, config=TrainConfig(), progress=None):
-    from sklearn.utils.extmath import randomized_svd
-    from scipy import sparse
+@dataclass(frozen=True)
+class Groundwork:
+    """Everything but the rerankers."""
 
-    articles = sorted(
-        {a.id: a for a in read_articles(articles) if not a.deleted}.values(), key=lambda a: a.id
+    corpus: Corpus
+    scdv: Scdv
+    stage: FirstStage
+    folds: list[Fold]
+
+
+def train(
+    articles: Source,
+    keywords: Source,
+    clicks: Source | None = None,
+    *,
+    config: TrainConfig | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Train on files, or on iterables of records or dicts. The same input gives the same model."""
+    config = config or TrainConfig()
+
+    def step(number: int) -> None:
+        if progress:
+            progress(_STEPS[number], number, len(_STEPS))
+
+    open_encoder(config.encoder)  # a wrong name is reported before the long work
+    reads = read_clicks(() if clicks is None else clicks)
+    step(0)
+    corpus = read_corpus(read_articles(articles), read_keywords(keywords), reads, config)
+    groundwork = lay_groundwork(corpus, config, step)
+    step(3)
+    return finish(groundwork, config)
+
+
+def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], None]) -> Groundwork:
+    documents, seed = corpus.documents, config.seed
+    random = np.random.default_rng(seed)
+    # The thread limit holds only for libraries that are loaded. Threaded sums are not repeatable.
+    for library in ("gensim", "sklearn.mixture"):
+        importlib.import_module(library)
+    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
+        step(1)
+        vocabulary = corpus.analyzer.vocabulary
+        words = pool.submit(
+            train_word_vectors, documents.tokens, documents.offsets, vocabulary, config.words, seed
+        )
+        parts = _fit_parts(corpus, random)
+        space = READER_SPACES[config.reader_space]
+        goals = build_goals(corpus.targets, corpus.terms, corpus.reads, space, seed)
+        names = name_matrix(corpus.namings, len(vocabulary))
+        scdv = train_scdv(words.result(), corpus.idf, corpus.counts, names, seed)
+        step(2)
+        material = _prepare(corpus, scdv, goals, config, random)
+        stage, *others = pool.map(partial(fit_first_stage, material), parts)
+    folds = [Fold(material, *fold) for fold in zip(parts[1:], others, strict=True)]
+    return Groundwork(corpus, scdv, stage, folds)
+
+
+def finish(groundwork: Groundwork, config: TrainConfig) -> Model:
+    corpus, stage, folds = groundwork.corpus, groundwork.stage, groundwork.folds
+    names = (*config.features, "encoder") if config.encoder else config.features
+    with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
+        related = pool.submit(_fit_related, folds, config)
+        examples = join([fold.keyword_examples(names) for fold in folds])
+        reranker = _fit_reranker(examples, config)
+        return Model(
+            keywords=corpus.keywords,
+            analyzer=corpus.analyzer,
+            scdv=groundwork.scdv,
+            projection=stage.projection,
+            profiles=stage.profiles,
+            sample=stage.sample,
+            reranker=reranker,
+            related=related.result(),
+            encoder_name=config.encoder,
+        )
+
+
+def _fit_parts(corpus: Corpus, random: np.random.Generator) -> list[Part]:
+    """The whole corpus, and then the corpus less each fold."""
+    articles, keywords = np.arange(len(corpus.documents)), np.arange(len(corpus.keywords))
+    some = np.sort(random.permutation(np.unique(corpus.mentions.keyword))[:_FOLD_KEYWORDS])
+    fold = random.permutation(articles) % _FOLDS
+    rests = [fit_part(corpus, articles[fold != number], some) for number in range(_FOLDS)]
+    return [fit_part(corpus, articles, keywords), *rests]
+
+
+def _prepare(
+    corpus: Corpus, scdv: Scdv, goals: Floats, config: TrainConfig, random: np.random.Generator
+) -> Material:
+    articles, keywords = corpus.targets.shape
+    hiding, encoder = hide_keywords(corpus, random), open_encoder(config.encoder)
+    sentences = embed_sentences(encoder, hiding.leads(corpus), articles)
+
+    def texts(counts: Sparse, mentions: Mentions) -> Texts:
+        terms, named = weigh_terms(counts, corpus.idf), named_matrix(mentions, articles, keywords)
+        return Texts(
+            counts, terms, quantise(scdv.transform(counts)), quantise(goals), sentences, named
+        )
+
+    return Material(
+        corpus,
+        whole=texts(corpus.counts, corpus.mentions),
+        hidden=texts(hiding.counts, hiding.mentions),
+        mentions=hiding.mentions,
+        keyword_sentences=embed_sentences(encoder, (k.keyword for k in corpus.keywords), keywords),
     )
-    keywords = tuple(Catalog.of(read_keywords(keywords)).keywords.values())
-    if len(articles) < 50:
-        raise DataError(f"Training needs at least 50 articles, and got {len(articles)}.")
-    rng = np.random.default_rng(config.seed)
-    with threadpool_limits(1):
-        analyzer = train_analyzer(articles, keywords, config.boilerplate)
-        documents = analyzer.read(articles)
-        V = len(analyzer.vocabulary)
-        counts = count_terms(documents, V)
-        idf = inverse_frequencies(counts)
-        finder = MentionFinder(keywords)
-        mentions = finder.find(documents)
-        namings = Namer(analyzer).namings(keywords, finder)
-        own = [n.terms for n in namings]
-        names = Sparse(
-            (
-                np.ones(sum(map(len, own)), np.float32),
-                np.concatenate(own),
-                np.cumsum([0, *map(len, own)]),
-            ),
-            shape=(len(keywords), V),
-        )
-        words = train_word_vectors(
-            documents.tokens, documents.offsets, analyzer.vocabulary, config.words, config.seed
-        )
-        scdv = train_scdv(words, idf, counts, names, config.seed)
-        reads = read_matrix(read_clicks(clicks or ()), [a.id for a in articles])
-        targets = build_targets(mentions, reads, len(keywords))
-        terms = weigh_terms(counts, idf)
-        dense = quantise(scdv.transform(counts))
-        d = DIMENSIONS // 2 if reads.nnz else DIMENSIONS
-        both = sparse.hstack([unit_sparse_rows(targets.blend), terms * 0.5], format="csr")
-        u, s, _ = randomized_svd(both, d, n_iter=2, random_state=config.seed)
-        goals = np.zeros((len(articles), DIMENSIONS), np.float32)
-        goals[:, : len(s)] = unit_rows(u * s)
-        if reads.nnz:
-            goals[:, d:] = READER_SPACES[config.reader_space].embed(reads, d, config.seed)
-        hide = rng.random(len(mentions)) < 0.5
-        hidden = Sparse(
-            (np.ones(hide.sum(), np.float32), (mentions.article[hide], mentions.keyword[hide])),
-            shape=targets.blend.shape,
-        )
-        masked = Sparse(counts - counts.multiply((hidden @ names) > 0))
-        masked.eliminate_zeros()
-        masked_terms, masked_dense = weigh_terms(masked, idf), quantise(scdv.transform(masked))
-        shown = Mentions(*(getattr(mentions, f)[~hide] for f in Mentions.__slots__))
 
-        def stage(rows):
-            projection = train_projection(masked_terms[rows], masked_dense[rows], goals[rows])
-            vectors = projection.transform(terms[rows], dense[rows])
-            sample = Sample(counts[rows], idf, vectors.astype(np.int8), dense[rows].astype(np.int8))
-            return projection, sample, sample.fit(columns(targets.blend[rows]), namings)
 
-        fold = rng.permutation(len(articles)) % 3
-        xs, ys = [], []
-        for f in range(3):
-            projection, _, profiles = stage(np.flatnonzero(fold != f))
-            rows = np.flatnonzero(fold == f)
-            texts = Embedded(
-                masked[rows],
-                masked_terms[rows],
-                masked_dense[rows],
-                projection.transform(masked_terms[rows], masked_dense[rows]),
-            )
-            comparison = compare(texts, profiles)
-            standing = standing_of(comparison)
-            keep = fold[shown.article] == f
-            part = Mentions(
-                rows.searchsorted(shown.article[keep]),
-                *(getattr(shown, n)[keep] for n in Mentions.__slots__[1:]),
-            )
-            pairs = choose_pairs(comparison, standing, part)
-            xs.append(pair_features(pairs, texts, standing, profiles))
-            ys.append(targets.blend[rows].toarray()[pairs.article, pairs.keyword])
-        x, y = np.concatenate(xs), np.concatenate(ys).clip(0, 1)
-        reranker = train_reranker(
-            x, y, np.ones(len(y), np.float32), list(FEATURES.values()), config.seed
-        )
-        projection, sample, profiles = stage(np.arange(len(articles)))
-    return Model(keywords, analyzer, scdv, projection, profiles, sample, reranker)
+def _fit_reranker(examples: Examples, config: TrainConfig) -> Reranker:
+    random = np.random.default_rng(config.seed)
+    rows = choose_rows(examples, config.negative_share, config.temperature, random)
+    return train_reranker(examples, rows, UNCONSTRAINED, config.loss, config.seed)
+
+
+def _fit_related(folds: Sequence[Fold], config: TrainConfig) -> Reranker:
+    examples = join([fold.related_examples() for fold in folds])
+    rows = np.arange(len(examples.labels))
+    return train_reranker(examples, rows, UNCONSTRAINED, "binary:logistic", config.seed)

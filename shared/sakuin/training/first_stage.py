@@ -1,0 +1,71 @@
+"""Fitting the projection and the profiles, on all of the corpus or on part of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sakuin.arrays import LENGTH, Floats, Rows, Sparse, dense_rows, from_rows
+from sakuin.embedding.projection import Projection, train_projection
+from sakuin.embedding.texts import Texts
+from sakuin.ranking.profiles import Profiles
+from sakuin.ranking.sample import Sample
+from sakuin.ranking.term_weights import TermFitter, nearness
+from sakuin.text import Mentions
+from sakuin.training.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Material:
+    """The corpus in the forms that are learned from."""
+
+    corpus: Corpus
+    whole: Texts
+    """Its `vectors` are the goals of the projection."""
+    hidden: Texts
+    """The same with about half of the mentions hidden."""
+    mentions: Mentions
+    """Those that are not hidden."""
+    keyword_sentences: Floats
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of the articles and keywords, with the keywords' term weights fitted on those alone."""
+
+    articles: Rows
+    keywords: Rows
+    targets: Sparse
+    """Keywords × articles."""
+    weights: Sparse
+
+
+@dataclass(frozen=True)
+class FirstStage:
+    projection: Projection
+    sample: Sample
+    profiles: Profiles
+
+
+def fit_part(corpus: Corpus, articles: Rows, keywords: Rows) -> Part:
+    """This needs no word vectors, so it can run while they are trained."""
+    documents, width = corpus.documents, corpus.counts.shape[1]
+    included = np.isin(np.arange(len(documents)), articles)
+    tokens = documents.tokens[np.repeat(included, np.diff(documents.offsets))]
+    own = [corpus.namings[keyword].terms for keyword in keywords]
+    targets = corpus.targets[articles].T.tocsr()[keywords]
+    fitter = TermFitter(corpus.terms[articles])
+    fits = list(map(fitter.fit, dense_rows(targets), own, nearness(tokens, own, width)))
+    weights = from_rows([terms for terms, _ in fits], [values for _, values in fits], width)
+    return Part(articles, keywords, targets, weights)
+
+
+def fit_first_stage(material: Material, part: Part) -> FirstStage:
+    corpus = material.corpus
+    whole, hidden = material.whole.take(part.articles), material.hidden.take(part.articles)
+    projection = train_projection(hidden.terms, hidden.scdv, whole.vectors / np.float32(LENGTH))
+    dense = (form.astype(np.int8) for form in (whole.vectors, whole.scdv, whole.sentences))
+    sample = Sample(whole.counts, corpus.idf, whole.named, *dense)
+    namings = [corpus.namings[keyword] for keyword in part.keywords]
+    sentences = material.keyword_sentences[part.keywords]
+    profiles = sample.describe(part.targets, part.weights, namings, sentences)
+    return FirstStage(projection, sample, profiles)

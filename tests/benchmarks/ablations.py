@@ -1,0 +1,101 @@
+"""What each part of the method adds, on a split of a task's training files.
+
+    python -m tests.benchmarks.ablations FOLDER [--seeds N]
+
+FOLDER holds train.jsonl, keywords.txt and perhaps clicks.jsonl. No gold is read.
+"""
+
+import argparse
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from sklearn.linear_model import Ridge
+
+from sakuin.ranking import DEFAULT_MIN_SCORE
+from sakuin.ranking.features import DEFAULT_FEATURES
+from sakuin.ranking.signals import MEANS
+from sakuin.training import TrainConfig
+from sakuin.training.corpus import read_corpus
+from sakuin.training.examples import join
+from sakuin.training.pipeline import finish, lay_groundwork
+from tests.benchmarks.dev_tasks import dev_task
+
+
+def plus(*names):
+    return {"features": (*DEFAULT_FEATURES, *names)}
+
+
+RERANKERS = {
+    "default": {},
+    "logistic loss": {"loss": "binary:logistic"},
+    "pairwise loss": {"loss": "rank:pairwise"},
+    "all negatives": {"negative_share": 1},
+    "Boltzmann, T = 0.1": {"temperature": 0.1},
+    "Boltzmann, T = ∞": {"temperature": np.inf},
+    "+ name overlap": plus("name_overlap"),
+    "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
+    "+ Tversky": plus("tversky"),
+    **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},
+}
+
+
+class Blend:
+    """Stands in for the reranker: a ridge fit of the same features, or of some of them."""
+
+    def __init__(self, groundwork, features):
+        self.features = features
+        rows = join([fold.keyword_examples(features) for fold in groundwork.folds])
+        self.fit = Ridge().fit(rows.features, rows.labels)
+
+    def predict(self, features, sizes):
+        return 1 / (1 + np.exp(2 - 4 * self.fit.predict(features)))
+
+
+def scores_of(model, task):
+    scores = np.full(task.relevant.shape, -np.inf)
+    keywords = model.keyword_set(task.keywords)
+    for start in range(0, len(task.cold), 512):
+        matches = model.match(model.encode(task.cold[start : start + 512]), keywords)
+        scores[start + matches.article, matches.keyword] = matches.score
+    return scores
+
+
+def variants(task, seed):
+    config = TrainConfig(seed=seed)
+
+    def ground(clicks=task.clicks, **changes):
+        corpus = read_corpus(task.train, task.keywords, clicks, config)
+        return lay_groundwork(corpus, replace(config, **changes), lambda step: None)
+
+    groundwork = ground()
+    for name, changes in RERANKERS.items():
+        yield name, finish(groundwork, replace(config, **changes))
+    model = finish(groundwork, config)
+    yield "linear blend, no XGBoost", replace(model, reranker=Blend(groundwork, DEFAULT_FEATURES))
+    for feature in ("profile", "cosine", "scdv"):
+        yield f"{feature} alone", replace(model, reranker=Blend(groundwork, (feature,)))
+    with mock.patch("sakuin.embedding.projection._SCDV_ENERGY", 0):
+        yield "no SCDV in the projection", finish(ground(), config)
+    if task.clicks:
+        yield "random walks for ALS", finish(ground(reader_space="walks"), config)
+        yield "no clicks", finish(ground(clicks=()), config)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--seeds", type=int, default=3)
+    args = parser.parse_args()
+    task, results = dev_task(args.folder), defaultdict(list)
+    for seed in range(args.seeds):
+        for name, model in variants(task, seed):
+            scores = scores_of(model, task)
+            listed = (scores >= DEFAULT_MIN_SCORE) & ~task.unjudged
+            page = task.relevant[listed].mean(), listed.sum(axis=0).mean()
+            results[name].append((task.ndcg(scores), task.ndcg(scores, unnamed=True), *page))
+    print(f"{'':28} nDCG@20 unnamed precision length")
+    for name, runs in results.items():
+        print("{:28} {:7.3f} {:7.3f} {:9.2f} {:6.1f}".format(name, *np.mean(runs, axis=0)))
