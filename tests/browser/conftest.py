@@ -13,7 +13,8 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(worker):
+    """It starts after the worker, whose set-up cannot run inside Playwright's event loop."""
     path = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
     if path is None and os.environ.get("CI", "").lower() not in ("true", "1"):
         pytest.skip("The console's tests need chromium or google-chrome on PATH.")

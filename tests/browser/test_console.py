@@ -144,7 +144,7 @@ def test_signing_in_takes_the_token_and_stays_on_this_site(page, worker):
         page.get_by_label("Token").fill(token)
         page.get_by_role("button", name="Sign in").click()
         page.wait_for_load_state()
-        expect(page.get_by_role("alert")).to_have_count(token == "wrong")
+        expect(page.get_by_role("alert")).to_have_count(1 if token == "wrong" else 0)
     assert page.url == worker.url + "/"
 
 

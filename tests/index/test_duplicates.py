@@ -75,8 +75,9 @@ def test_a_quotation_is_not_a_copy_of_the_article_that_holds_it():
     assert not collapse(card(TITLE, STORY), card(TITLE, STORY + NOTICE))
 
 
-def test_articles_without_words_are_not_copies():
-    assert not collapse(card("", "🙂"), card("", "🙂"))
+@pytest.mark.parametrize("text", ["🙂", "休診のお知らせ"])
+def test_articles_of_a_few_words_are_not_copies(text):
+    assert not collapse(card(text, text), card(text, text))
 
 
 def test_a_signature_does_not_depend_on_its_batch():

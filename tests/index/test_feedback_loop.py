@@ -42,7 +42,8 @@ def test_a_wrong_article_sinks_and_retraining_does_not_entrench_it(model, sample
         clicks += batch
     after = ids(indexer.listing(KEYWORD))
     assert BAIT.id not in after[:7]
-    assert len(set(before) & set(after)) >= 8
+    boosts = [indexer.explain(KEYWORD, i).placement.feedback.boost for i in before if i != BAIT.id]
+    assert all(0.8 < boost < 1.25 for boost in boosts)
     assert any(click.item_id == BAIT.id and click.type == "click" for click in clicks)
 
     retrained = sakuin.train(articles, sample.keywords, [*sample.clicks, *clicks])

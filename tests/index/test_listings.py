@@ -100,7 +100,7 @@ def test_a_block_beats_a_pin(pinned_on, blocked_on):
 
 
 def test_a_copy_takes_no_place_until_the_original_goes():
-    story = card("One story", "It ran in two places. Word for word.")
+    story = card("One story", "It ran in two places on the same day. Word for word.")
     copies = Match("k", "a", 0.9, True, story), Match("k", "b", 0.8, True, story)
     listings = make(*copies, match("c", 0.1), top=2)
     assert page(listings) == ["a", "c"]

@@ -19,6 +19,8 @@ from sakuin.index.matches import Card
 from sakuin.text.characters import CodeTable
 from sakuin.text.documents import END, Passages
 
+MIN_LETTERS = 40
+"""Less is not a story. Unrelated articles often share a text as short as "Notice"."""
 MIN_LENGTH_RATIO = 0.6
 MAX_CREDIT_LETTERS = 60
 MIN_SENTENCES_BESIDE_CREDIT = 4
@@ -40,7 +42,7 @@ _letter_codes = CodeTable(_letter_code)
 
 
 def signatures(passages: Passages) -> list[bytes]:
-    """A signature for each title and body in turn; empty if they have no letters."""
+    """A signature for each title and body in turn; empty if they are too short."""
     count = len(passages.texts) // 2
     if not count:
         return []
@@ -72,8 +74,8 @@ def signatures(passages: Passages) -> list[bytes]:
         if end - start > MAX_SENTENCES:
             rest = sentences[MAX_SENTENCES:].sum(dtype=np.uint32)
             sentences = np.append(sentences[:MAX_SENTENCES], rest).astype("<u4")
-        head = (length | credits[end - 1] << 32).to_bytes(8, "little") if length else b""
-        result.append(head + sentences.tobytes())
+        head = (length | credits[end - 1] << 32).to_bytes(8, "little")
+        result.append(head + sentences.tobytes() if length >= MIN_LETTERS else b"")
     return result
 
 

@@ -12,6 +12,8 @@ from sakuin.index.page import Page
 
 MAX_ENTRIES = 130_000
 SPARE_ENTRIES = 16
+MAX_UNDRAWN_CHANGES = 12
+"""More mean a backlog, when it is cheaper to read the head afresh once it is drawn."""
 
 
 class Head:
@@ -22,6 +24,7 @@ class Head:
         self._entries: list[Entry] = []
         self._by_id: dict[str, Entry] = {}
         self._complete = False
+        self.undrawn_changes = 0
         self.shown: Mapping[str, Entry] = {}
         """The page as it was last drawn."""
 
@@ -50,7 +53,7 @@ class Head:
         cost = cost_of(match.score, match.card, self._store.half_life)
         if not self._complete and (not self._entries or (cost, match.id) > self._entries[-1][:2]):
             return old is not None
-        entry = self._store.entry(match.id, cost, match.score, match.mentioned)
+        entry = self._store.entry(match.id, cost, match.score, match.mentioned, match.card)
         self._by_id[match.id] = entry
         bisect.insort(self._entries, entry)
         return True
@@ -76,8 +79,17 @@ class Heads:
         self._sizes: dict[str, int] = {}
         self._total = 0
 
-    def get(self, key: str) -> Head | None:
-        return self._heads.get(key)
+    def apply(self, match: Match) -> bool:
+        """Follow a change to the store. False if it cannot have changed the ranked page."""
+        head = self._heads.get(match.key)
+        if head is None:
+            return True
+        if not head.apply(match):
+            return False
+        head.undrawn_changes += 1
+        if head.undrawn_changes > MAX_UNDRAWN_CHANGES:
+            self.drop(match.key)
+        return True
 
     def open(self, key: str) -> Head:
         if key not in self._heads:
@@ -87,7 +99,7 @@ class Heads:
 
     def close(self, key: str, page: Page) -> None:
         head = self._heads[key]
-        head.shown = page.entries
+        head.shown, head.undrawn_changes = page.entries, 0
         head.trim(page.last)
         self._total += len(head) - self._sizes.get(key, 0)
         self._sizes[key] = len(head)

@@ -83,14 +83,13 @@ class Listings:
         """Matches of unknown keywords are kept too: the keyword may be on its way."""
         latest = list({(match.key, match.id): match for match in matches}.values())
         self._matches.put(latest)
-        for match in latest:
-            head = self._heads.get(match.key)
-            if head is None:
-                self._dirty.add(match.key)
-            elif head.apply(match) or self._is_singled_out(match):
-                self._dirty.add(match.key)
-                if len(head) > 3 * self._settings.top + 50:  # a backlog: reading afresh is cheaper
-                    self._heads.drop(match.key)
+        self._dirty.update(
+            [
+                match.key
+                for match in latest
+                if self._heads.apply(match) or self._is_singled_out(match)
+            ]
+        )
 
     def apply_feedback(self, states: Sequence[Feedback]) -> None:
         self._feedback.merge(states)

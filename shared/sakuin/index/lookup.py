@@ -17,6 +17,7 @@ from sakuin.text.documents import END, Passages, clean
 _SPACE = ord(" ")
 _TABLE = """CREATE VIRTUAL TABLE IF NOT EXISTS lookup USING fts5 (
     title, body, content='', detail=column, columnsize=0, tokenize='porter ascii')"""
+_FEWER_MERGES = "INSERT INTO lookup (lookup, rank) VALUES ('automerge', 16)"
 
 
 def _tokenized(passages: Passages) -> list[str]:
@@ -46,7 +47,7 @@ def _expression(name: str) -> str:
 class Lookup:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        create_tables(db, [_TABLE])
+        create_tables(db, [_TABLE, _FEWER_MERGES])
         self.last: int = remembered(db, "lookup_last", 0)
         """The number of the last article added. They are added in order."""
 

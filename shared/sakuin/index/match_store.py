@@ -70,10 +70,12 @@ class MatchStore:
         query = "SELECT id, cost, score, mentioned FROM matches WHERE id = ? AND key = ?"
         return (self.entry(*row) for each in ids for row in self._db.execute(query, (each, key)))
 
-    def entry(self, article_id: str, cost: float, score: float, mentioned: bool) -> Entry:
+    def entry(
+        self, article_id: str, cost: float, score: float, mentioned: bool, card: Card | None = None
+    ) -> Entry:
         face = self._faces.get(article_id)
         if face is None:
-            face = self._faces[article_id] = Face(article_id, self._card(article_id))
+            face = self._faces[article_id] = Face(article_id, card or self._card(article_id))
         return entry_of(face, cost, score, reason_of(mentioned))
 
     def _card(self, article_id: str) -> Card:

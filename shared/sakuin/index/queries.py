@@ -26,8 +26,8 @@ from sakuin.index.shard import ArticleShard
 from sakuin.model import Model
 from sakuin.text import keyword_key
 
-SPARE_CANDIDATES = 4
-"""Beyond the number asked for. Each candidate costs a full pass of the model."""
+# Candidates beyond the number asked for. Each costs a full pass of the model.
+SPARE_SEARCHED, SPARE_RELATED = 4, 40
 CATCH_UP_ARTICLES = 128
 """A query first lets a shard's indexes catch up, if they are no further behind than this."""
 
@@ -37,7 +37,7 @@ def search(
 ) -> list[Match]:
     key = keyword_key(keyword.keyword)
     scorer = Scorer(model, {key: keyword}, min_score, tagging=False)
-    limit += SPARE_CANDIDATES
+    limit += SPARE_SEARCHED
     _catch_up(shards)
     hits = [[(shard, n) for n in shard.retrieval.mentioning(keyword, limit)] for shard in shards]
     in_turn = [hit for row in itertools.zip_longest(*hits) for hit in row if hit]
@@ -58,7 +58,7 @@ def related(
     own = Card.of(article, signatures(encoded.documents.passages)[0])
     _catch_up(shards)
     others = []
-    for stored in _fetch(_nearest(shards, encoded.vectors[0], 3 * limit + SPARE_CANDIDATES)):
+    for stored in _fetch(_nearest(shards, encoded.vectors[0], limit + SPARE_RELATED)):
         assert stored.scored is not None
         card = Card.of(stored.article, stored.scored.signature)
         if stored.article.id != article.id and not are_copies(own, card):

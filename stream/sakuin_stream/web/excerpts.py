@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sakuin.model import Model
-
 from sakuin.events import Article, Keyword
+from sakuin.model import Model
 from sakuin.text import MentionFinder, Span, visible_text
 
-SNIPPET_BEFORE, SNIPPET_LENGTH = 30, 110
+SNIPPET_BEFORE, SNIPPET_LENGTH = 20, 110
 MAX_CHARACTERS = 20_000
 TERMS_SHOWN = 4
 

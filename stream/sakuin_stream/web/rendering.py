@@ -45,7 +45,9 @@ _templates.tests["web_address"] = _is_web_address
 def render(request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
     desk, query, language = request.app[DESK], request.query, _language(request)
 
-    def translate(message: str, **parts: object) -> str:
+    def translate(message: str, default: str | None = None, **parts: object) -> str:
+        if default and message not in MESSAGES:
+            return default
         return MESSAGES[message][LANGUAGES.index(language)].format(**parts)
 
     here = request.rel_url.without_query_params(*_NOTICE_PARAMETERS, "lang")

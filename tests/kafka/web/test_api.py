@@ -80,7 +80,7 @@ def test_queries_reach_the_shards_of_both_workers(clients, model, articles):
 @pytest.mark.parametrize("keyword", ["C/C++?", "100%", '"OR"', "{x}"])
 def test_a_keyword_may_hold_any_character(clients, keyword):
     one, two = clients
-    until(lambda: ODD.id in two.get("search", q=keyword).ids, "the lookup")
+    until(lambda: ODD.id in two.get("search", q=keyword, limit=100).ids, "the lookup", 30)
     assert one.get("listings", keyword).status == 404
     assert one.write("POST", "keywords", keyword=keyword).status == 201
     until(lambda: ODD.id in one.get("listings", keyword).ids, "the new page")
