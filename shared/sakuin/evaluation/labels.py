@@ -1,7 +1,7 @@
 """Editors' labels: which articles belong on a keyword's page."""
 
-import json
 import os
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,12 +13,14 @@ from sakuin.errors import DataError
 from sakuin.evaluation.judges import Judgements, choose_queries
 from sakuin.events import Article, Keyword, ReadOptions, values
 from sakuin.events.columns import find_columns, plain_name
+from sakuin.events.loading import load_exactly
 from sakuin.events.options import DEFAULT_OPTIONS
 from sakuin.files import Report
 from sakuin.files.formats import cut
-from sakuin.files.opening import open_input
+from sakuin.files.opening import input_name, open_input
 from sakuin.text import keyword_key
 
+_COLUMNS_NEEDED = "Labels need the columns keyword, id and relevant."
 _GRADE_COLUMNS = ("relevant", "relevance", "label", "grade", "rating", "action", "判定", "評価")
 _GRADES = {text: float(n) for n in range(11) for text in (f"{n}", f"{n}.0")}
 _GRADES |= dict.fromkeys(("true", "yes", "y", "pin", "はい", "○", "◯", "〇"), 1.0)
@@ -40,25 +42,22 @@ def read_labels(
 ) -> list[Label]:
     """From JSON or a table with the columns keyword, id and relevant. A bad row is reported."""
     report = report or Report()
-    labels = []
-    with open_input(Path(path)) as opened:
-        try:
+    name, labels = input_name(Path(path)), []
+    try:
+        with open_input(Path(path)) as opened:
             # Like a table of keywords, it is known by a header with a keyword column.
             found = cut(opened, "keywords", ReadOptions(encoding=options.encoding), report)
             for line, piece in found.pieces:
                 try:
                     labels.append(_label(piece, options))
                 except DataError as error:
-                    report.refuse(f"{opened.name}, line {line}", str(error))
-        except DataError:
-            if labels or report.refused:
-                raise
+                    report.refuse(f"{name}, line {line}", str(error))
+    except DataError as error:
+        raise DataError(f"{name}: {error} {_COLUMNS_NEEDED}") from None
     report.taken = len(labels)
     if not labels:
-        cause = f" {report.first_refusal}." if report.first_refusal else ""
-        raise DataError(
-            f"{opened.name} holds no labels.{cause} It needs the columns keyword, id and relevant."
-        )
+        cause = report.first_refusal or f"{name} is empty"
+        raise DataError(f"No label could be read. {cause}. {_COLUMNS_NEEDED}")
     return labels
 
 
@@ -96,7 +95,9 @@ def _label(piece: Any, options: ReadOptions) -> Label:
     if isinstance(piece, DataError):
         raise piece
     is_json = isinstance(piece, str)
-    row = _json_object(piece) if is_json else piece
+    row = load_exactly(piece) if is_json else piece
+    if not isinstance(row, dict):
+        raise DataError(f"expected an object with named fields, not {values.shown(row)}")
     columns = find_columns("edits", row, options.chosen_columns("articles"))
     by_name = {plain_name(name): name for name in row}
     grade = next((by_name[name] for name in _GRADE_COLUMNS if name in by_name), None)
@@ -105,7 +106,7 @@ def _label(piece: Any, options: ReadOptions) -> Label:
     readers: Mapping[str, tuple[str, Any]] = {
         "keyword": (columns["keyword"], values.keyword),
         "id": (columns["id"], values.identifier if is_json else values.cell_identifier),
-        "relevant": (grade, lambda cell: values.choice(cell, _GRADES, "yes, no, or 0 to 10")),
+        "relevant": (grade, _grade),
     }
     fields = {}
     for field, (column, read) in readers.items():
@@ -116,11 +117,8 @@ def _label(piece: Any, options: ReadOptions) -> Label:
     return Label(**fields)
 
 
-def _json_object(text: str) -> dict[str, object]:
-    try:
-        row = json.loads(text)  # unlike orjson, it keeps every digit of a long id
-    except (ValueError, RecursionError):
-        row = None
-    if not isinstance(row, dict):
-        raise DataError("not a JSON object")
-    return row
+def _grade(value: object) -> float:
+    if (grade := _GRADES.get(unicodedata.normalize("NFKC", str(value)).strip().lower())) is None:
+        found = "is missing" if values.is_blank(value) else f"{values.shown(value)} is unknown"
+        raise DataError(f"{found}. Write yes, no, or a grade from 0 to 10")
+    return grade

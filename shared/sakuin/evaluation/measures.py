@@ -49,7 +49,7 @@ READERS = Question(
 )
 UNNAMED = Question(
     "readers_unnamed",
-    "Agreement with readers, keyword not named",
+    "Readers, keyword not named",
     "As judged by readers, among the articles that never name the keyword: those that keyword "
     "search cannot find.",
 )

@@ -4,7 +4,8 @@ All read the same terms, from text cleaned in the same way, and know the same sy
 difference between them comes from ranking alone.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from sakuin.arrays import (
     unit_sparse_rows,
     with_data,
 )
+from sakuin.embedding.scdv import Scdv
 from sakuin.embedding.terms import count_terms, weigh_terms
 from sakuin.evaluation.statistics import DEPTH
 from sakuin.evaluation.texts import Texts
@@ -31,6 +33,7 @@ Scores: TypeAlias = NDArray[np.floating]
 
 _K1, _B = 1.2, 0.75
 _ALPHA, _BETA, _GAMMA = 1.0, 0.75, 0.15
+_WHOLE_VECTORS = 1_000  # at once, of 48 kB each
 
 
 class Method(Protocol):
@@ -103,16 +106,32 @@ class TfIdf:
 
 @dataclass(frozen=True)
 class ScdvCosine:
-    """A keyword is the centroid of the training articles that name it."""
+    """On whole SCDV vectors. A keyword is its own vector plus the centroid of the training
+    articles that name it, which beats either alone."""
 
+    scdv: Scdv
+    names: Sparse
     training: Texts
 
     def listings(self, texts: Texts, keywords: Rows) -> Scores:
-        return _if_positive(centroids(self.training, keywords) @ unit_rows(texts.scdv).T)
+        strengths = self.training.strengths[:, keywords]
+        naming = np.flatnonzero(np.diff(strengths.indptr))
+        queries = self._embed(self.names[keywords])
+        centroids = np.zeros_like(queries)
+        for rows in _in_parts(naming):
+            centroids += strengths[rows].T @ self._embed(self.training.counts[rows])
+        return self._cosines(queries + unit_rows(centroids), texts)
 
     def related(self, texts: Texts, articles: Rows) -> Scores:
-        vectors = unit_rows(texts.scdv)
-        return _if_positive(vectors[articles] @ vectors.T)
+        return self._cosines(self._embed(texts.counts[articles]), texts)
+
+    def _embed(self, counts: Sparse) -> Floats:
+        width = self.scdv.clusters.shape[1] * self.scdv.word_vectors.shape[1]
+        return unit_rows(replace(self.scdv, kept=np.arange(width)).transform(counts))
+
+    def _cosines(self, queries: Floats, texts: Texts) -> Scores:
+        parts = (self._embed(texts.counts[rows]) for rows in _in_parts(np.arange(len(texts))))
+        return _if_positive(np.hstack([queries @ part.T for part in parts]))
 
 
 @dataclass(frozen=True)
@@ -135,8 +154,8 @@ def keyword_terms(model: Model) -> Sparse:
     return with_data(counts, np.ones_like(counts.data))
 
 
-def centroids(training: Texts, keywords: Rows) -> Floats:
-    return unit_rows(training.strengths[:, keywords].T @ training.scdv)
+def _in_parts(rows: Rows) -> Iterator[Rows]:
+    return (rows[at : at + _WHOLE_VECTORS] for at in range(0, len(rows), _WHOLE_VECTORS))
 
 
 def _bm25(counts: Sparse, lengths: Floats) -> Sparse:

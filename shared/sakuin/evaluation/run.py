@@ -46,7 +46,7 @@ def evaluate(
     if not 0 < held_out <= 0.5:
         raise ConfigError(f"held-out must be above 0 and at most 0.5, not {held_out}.")
     settings, config = ListingSettings(min_score=min_score), config or TrainConfig()
-    progress = progress or (lambda stage, done, total: None)
+    progress = progress or (lambda *_: None)
     marks = read_labels(labels) if isinstance(labels, str | os.PathLike) else list(labels or ())
     names = list(read_keywords(keywords))
     read = read_clicks(() if clicks is None else clicks)
@@ -115,7 +115,7 @@ def _methods(
         OURS: methods.Sakuin(model),
         "bm25": methods.Bm25(names),
         "tfidf": methods.TfIdf(names, model.scdv.idf, training),
-        "scdv": methods.ScdvCosine(training),
+        "scdv": methods.ScdvCosine(model.scdv, names, training),
     }
     reads = read_matrix(parts.training_clicks, [one.id for one in training.articles])
     if talk := train_talk(training, reads, model.scdv, names, seed):

@@ -1,10 +1,13 @@
-"""The method that Sakuin grew from, as Nishiba of M3 described it in a talk in 2019.
+"""The method that Sakuin grew from, as Nishiba of M3 described it in a talk.
 
-Texts are SCDV vectors, cut down to the dimensions that the keywords use. Two articles are alike
-if they name the same keyword, or if their factors in a factorisation of the clicks have a cosine
+Texts are SCDV vectors, cut down to the dimensions that the keywords use. Two texts are alike if
+they name the same keyword, or if their factors in a factorisation of the clicks have a cosine
 above 0.8; they are unlike if they share no keyword, or if that cosine is below 0. XGBoost learns
-this from the element-wise product of the two vectors, on as many like pairs as unlike. A keyword
-is then embedded as a text of its own, and paired with each article.
+this from the element-wise product of the two vectors, on as many like pairs as unlike. For a
+listing, the keyword is embedded as a text of its own, and paired with each article.
+
+Two choices go beyond the talk, both in its favour. The keywords are among the training texts, since
+trees that never saw so short a text rank far worse for one. And a passing mention is no match.
 """
 
 from dataclasses import dataclass
@@ -15,30 +18,30 @@ import numpy as np
 from sakuin.arrays import Floats, Rows, Sparse, unit_rows
 from sakuin.clicks.space import READER_SPACES
 from sakuin.embedding.scdv import Scdv
-from sakuin.evaluation.methods import Scores, centroids
+from sakuin.evaluation.methods import Scores
 from sakuin.evaluation.texts import Texts
 
 _ALIKE, _UNLIKE = 0.8, 0.0
 _FACTORS = 20
 _PAIRS = 4_000  # of each label from each source
+_KEYWORD_PAIRS = 12_000
 _ANCHORS = 2_000
-_TREES = 100
+_PARTNERS = 20  # of each label for each anchor
+_TREES = 150
+_BINS = 64
 _BOOSTING = {"objective": "binary:logistic", "max_depth": 6, "eta": 0.2, "colsample_bytree": 0.3}
+
+Examples = tuple[Rows, Rows]
+"""Like pairs and as many unlike ones, each an array of two columns."""
 
 
 @dataclass(frozen=True)
 class Talk:
     booster: Any
-    scdv: Scdv
-    names: Sparse
-    training: Texts
+    keyword_vectors: Floats
 
     def listings(self, texts: Texts, keywords: Rows) -> Scores:
-        queries = unit_rows(self.scdv.transform(self.names[keywords]))
-        # The speaker's fastText has a vector for any word. Ours may not, which is no fault of his.
-        unknown = ~queries.any(axis=1)
-        queries[unknown] = centroids(self.training, keywords[unknown])
-        return self._predict(queries, texts)
+        return self._predict(self.keyword_vectors[keywords], texts)
 
     def related(self, texts: Texts, articles: Rows) -> Scores:
         return self._predict(unit_rows(texts.scdv[articles]), texts)
@@ -47,9 +50,8 @@ class Talk:
         vectors = unit_rows(texts.scdv)
         scores = np.full((len(queries), len(texts)), -np.inf)
         for row in np.flatnonzero(queries.any(axis=1)):
-            scores[row] = self.booster.inplace_predict(
-                vectors * queries[row], predict_type="margin"
-            )
+            products = vectors * queries[row]
+            scores[row] = self.booster.inplace_predict(products, predict_type="margin")
         return scores
 
 
@@ -57,48 +59,80 @@ def train_talk(training: Texts, reads: Sparse, scdv: Scdv, names: Sparse, seed: 
     """None if the articles give no like and unlike pairs to learn from."""
     import xgboost
 
+    articles, keywords = unit_rows(training.scdv), unit_rows(scdv.transform(names))
+    # The talk's fastText has a vector for any word. Where ours has none, the articles stand in.
+    unknown = np.flatnonzero(~keywords.any(axis=1))
+    keywords[unknown] = unit_rows(training.strengths[:, unknown].T @ articles)
+
     random = np.random.default_rng(seed)
-    sources = [keyword_pairs(training.mentions, random), reader_pairs(reads, random, seed)]
-    alike, unlike = (np.concatenate(pairs) for pairs in zip(*sources, strict=True))
+    named = Sparse(training.strengths >= 1)
+    sources = [
+        (articles, sharing_keywords(named, random)),
+        (articles, sharing_readers(reads, random, seed)),
+        (keywords, naming_keywords(named, random)),
+    ]
+    alike, unlike = (
+        np.vstack([left[pairs[i][:, 0]] * articles[pairs[i][:, 1]] for left, pairs in sources])
+        for i in (0, 1)
+    )
     if not len(alike):
         return None
-    vectors, pairs = unit_rows(training.scdv), np.concatenate([alike, unlike])
-    products = vectors[pairs[:, 0]] * vectors[pairs[:, 1]]
-    labels = np.arange(len(pairs)) < len(alike)
-    rows = xgboost.QuantileDMatrix(products, labels, max_bin=64, nthread=1)
-    booster = xgboost.train({**_BOOSTING, "max_bin": 64, "nthread": 1, "seed": seed}, rows, _TREES)
-    return Talk(booster, scdv, names, training)
+    labels = np.repeat([1, 0], len(alike))
+    rows = xgboost.QuantileDMatrix(np.vstack([alike, unlike]), labels, max_bin=_BINS, nthread=1)
+    options = {**_BOOSTING, "max_bin": _BINS, "nthread": 1, "seed": seed}
+    return Talk(xgboost.train(options, rows, _TREES), keywords)
 
 
-def keyword_pairs(mentions: Sparse, random: np.random.Generator) -> tuple[Rows, Rows]:
-    """Like and unlike pairs of rows. Each keyword has the same chance, however common it is."""
-    by_keyword = mentions.tocsc()
-    shared = np.flatnonzero(np.diff(by_keyword.indptr) > 1)
-    chosen = random.choice(shared, 2 * _PAIRS if len(shared) else 0)[:, None]
-    starts, ends = by_keyword.indptr[chosen], by_keyword.indptr[chosen + 1]
-    alike = by_keyword.indices[random.integers(starts, ends, (len(chosen), 2))]
+def sharing_keywords(mentions: Sparse, random: np.random.Generator) -> Examples:
+    """Pairs of articles."""
+    _, alike = _draw_mentions(mentions, 2 * _PAIRS, 2, random)
     others = random.integers(mentions.shape[0], size=(8 * _PAIRS, 2))
     overlap = mentions[others[:, 0]].multiply(mentions[others[:, 1]]).sum(axis=1)
-    return _balanced(alike, others[overlap == 0], random)
+    return _balanced(_distinct(alike), _distinct(others[overlap == 0]), random)
 
 
-def reader_pairs(reads: Sparse, random: np.random.Generator, seed: int) -> tuple[Rows, Rows]:
-    read = np.unique(reads.indices)
-    if not len(read):
-        return np.empty((0, 2), np.int64), np.empty((0, 2), np.int64)
-    factors = READER_SPACES["als"].embed(reads, _FACTORS, seed)
-    alike: list[Rows] = []
-    unlike: list[Rows] = []
-    for anchor in random.permutation(read)[:_ANCHORS]:
-        cosines = factors @ factors[anchor]
-        for pairs, others in (alike, cosines > _ALIKE), (unlike, cosines < _UNLIKE):
-            found = np.flatnonzero(others)
-            partners = random.choice(found, min(len(found), 20), replace=False)
-            pairs.append(np.column_stack([np.full(len(partners), anchor), partners]))
-    return _balanced(np.concatenate(alike), np.concatenate(unlike), random)
+def naming_keywords(mentions: Sparse, random: np.random.Generator) -> Examples:
+    """Pairs of a keyword and an article."""
+    keywords, naming = _draw_mentions(mentions, _KEYWORD_PAIRS, 1, random)
+    others = np.column_stack([keywords, random.integers(mentions.shape[0], size=len(keywords))])
+    is_named = mentions[others[:, 1], others[:, 0]] > 0 if len(others) else np.zeros(0, np.bool_)
+    return _balanced(np.column_stack([keywords, naming]), others[~is_named], random, _KEYWORD_PAIRS)
 
 
-def _balanced(alike: Rows, unlike: Rows, random: np.random.Generator) -> tuple[Rows, Rows]:
-    alike, unlike = (pairs[pairs[:, 0] != pairs[:, 1]] for pairs in (alike, unlike))
-    count = min(len(alike), len(unlike), _PAIRS)
-    return random.permutation(alike)[:count], random.permutation(unlike)[:count]
+def sharing_readers(reads: Sparse, random: np.random.Generator, seed: int) -> Examples:
+    """Pairs of articles."""
+    alike: list[Rows] = [np.empty((0, 2), np.int64)]
+    unlike = alike.copy()
+    if reads.nnz:
+        factors = READER_SPACES["als"].embed(reads, _FACTORS, seed)
+        for anchor in random.permutation(np.unique(reads.indices))[:_ANCHORS]:
+            cosines = factors @ factors[anchor]
+            for pairs, others in (alike, cosines > _ALIKE), (unlike, cosines < _UNLIKE):
+                found = np.flatnonzero(others)
+                partners = random.choice(found, min(len(found), _PARTNERS), replace=False)
+                pairs.append(np.column_stack([np.full(len(partners), anchor), partners]))
+    return _balanced(_distinct(np.vstack(alike)), np.vstack(unlike), random)
+
+
+def _draw_mentions(
+    mentions: Sparse, count: int, each: int, random: np.random.Generator
+) -> tuple[Rows, Rows]:
+    """Keywords, a rare one as often as a common one, and for each some articles that name it."""
+    by_keyword = mentions.tocsc()
+    named = np.flatnonzero(np.diff(by_keyword.indptr) >= each)
+    keywords = random.choice(named, min(count, 4 * mentions.nnz) if len(named) else 0)
+    starts, ends = by_keyword.indptr[keywords, None], by_keyword.indptr[keywords + 1, None]
+    return keywords, by_keyword.indices[random.integers(starts, ends, (len(keywords), each))]
+
+
+def _distinct(pairs: Rows) -> Rows:
+    distinct: Rows = pairs[pairs[:, 0] != pairs[:, 1]]
+    return distinct
+
+
+def _balanced(
+    alike: Rows, unlike: Rows, random: np.random.Generator, most: int = _PAIRS
+) -> Examples:
+    alike, unlike = (random.permutation(pairs) for pairs in (alike, unlike))
+    count = min(len(alike), len(unlike), most)
+    return alike[:count], unlike[:count]

@@ -4,7 +4,7 @@ from sakuin.evaluation.results import Evaluation, Measure
 from sakuin.evaluation.statistics import Estimate
 
 TOO_FEW = "too few to tell"
-_VERDICTS = {"ahead": "ahead of", "behind": "behind", "level": "not clearly apart from"}
+_VERDICTS = {"ahead": "ahead of", "behind": "behind", "level": "too close to tell from"}
 
 
 def with_interval(estimate: Estimate | None, form: str = ".3f") -> str:
