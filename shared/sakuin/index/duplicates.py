@@ -11,9 +11,11 @@ longest sentence first.
 """
 
 import re
+import struct
 import zlib
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sakuin.index.matches import Card
 from sakuin.text.characters import CodeTable
@@ -66,17 +68,19 @@ def signatures(passages: Passages) -> list[bytes]:
     bounds = np.searchsorted(owners, np.arange(count + 1)).tolist()
     letters = np.bincount(owners, lengths, count).astype(int).tolist()
     credits = np.where(lengths <= MAX_CREDIT_LETTERS, hashes, 0).tolist()
-    ranked = hashes[np.argsort((owners << 32) - lengths, kind="stable")].astype("<u4")
+    ranked = hashes[np.argsort((owners << 32) - lengths, kind="stable")]
 
-    result = []
-    for length, start, end in zip(letters, bounds, bounds[1:], strict=False):
-        sentences = ranked[start:end]
-        if end - start > MAX_SENTENCES:
-            rest = sentences[MAX_SENTENCES:].sum(dtype=np.uint32)
-            sentences = np.append(sentences[:MAX_SENTENCES], rest).astype("<u4")
-        head = (length | credits[end - 1] << 32).to_bytes(8, "little")
-        result.append(head + sentences.tobytes() if length >= MIN_LETTERS else b"")
-    return result
+    return [
+        _packed(length, credits[end - 1], ranked[start:end]) if length >= MIN_LETTERS else b""
+        for length, start, end in zip(letters, bounds, bounds[1:], strict=False)
+    ]
+
+
+def _packed(letters: int, credit: int, sentences: NDArray[np.uint32]) -> bytes:
+    if len(sentences) > MAX_SENTENCES:
+        rest = sentences[MAX_SENTENCES:].sum(dtype=np.uint32)
+        sentences = np.append(sentences[:MAX_SENTENCES], rest)
+    return struct.pack("II", letters, credit) + sentences.tobytes()
 
 
 def anchors(signature: bytes) -> tuple[bytes, bytes]:
