@@ -119,7 +119,7 @@ def _texts(
 def _start_from(start: Floats, vocabulary: Sequence[str], keyed: Any) -> None:
     """A term whose row in `start` is zero keeps its random start, and the full learning rate."""
     known = np.flatnonzero(start.any(axis=1))
-    rows = [keyed.key_to_index[vocabulary[term]] for term in known]
+    rows = [keyed.key_to_index[vocabulary[term]] for term in known.tolist()]
     keyed.vectors[rows] = start[known] * (_TRAINED_LENGTH / row_norms(start[known]).mean())
     keyed.vectors_lockf = np.ones(len(vocabulary), np.float32)
     keyed.vectors_lockf[rows] = _PRETRAINED_RATE
