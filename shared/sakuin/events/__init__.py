@@ -2,13 +2,7 @@
 
 from sakuin.events.columns import Kind
 from sakuin.events.options import ReadOptions
-from sakuin.events.parse import (
-    RecordParser,
-    parse_article,
-    parse_click,
-    parse_edit,
-    parse_keyword,
-)
+from sakuin.events.parse import RecordParser, parse_edit, parse_keyword
 from sakuin.events.records import (
     LISTING_SCHEMA,
     Article,
@@ -21,6 +15,7 @@ from sakuin.events.records import (
     Listing,
     Phrase,
     Reason,
+    Reject,
     Tag,
 )
 from sakuin.events.times import parse_time
@@ -41,10 +36,9 @@ __all__ = [
     "ReadOptions",
     "Reason",
     "RecordParser",
+    "Reject",
     "Tag",
     "message_key",
-    "parse_article",
-    "parse_click",
     "parse_edit",
     "parse_keyword",
     "parse_listing",

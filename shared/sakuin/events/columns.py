@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["articles", "clicks", "keywords", "edits"]
 
+_LONGEST_NAME = 500
 _ARTICLE_ID = "item_id article_id post_id content_id entry_id doc_id document_id 記事id 記事番号"
 _DELETED = "is_deleted 削除 削除フラグ"
 
@@ -18,10 +20,10 @@ USUAL_NAMES: Mapping[Kind, Mapping[str, str]] = {
         " contents 本文 記事本文 内容 テキスト abstract description summary 概要",
         "source": "site outlet publisher 媒体 媒体名 出典 配信元 ソース",
         "url": "link permalink 記事url リンク",
-        "published_at": "published published_date publish_date publication_date date_published"
-        " pub_date post_date posted_at date created_at 公開日時 公開日 掲載日時 掲載日 配信日時"
+        "published_at": "published_date publish_date publication_date date_published pub_date"
+        " post_date posted_at date published created_at 公開日時 公開日 掲載日時 掲載日 配信日時"
         " 配信日 投稿日時 投稿日 日時 日付",
-        "updated_at": "updated modified_at modified post_modified last_modified date_modified"
+        "updated_at": "modified_at post_modified last_modified date_modified updated modified"
         " 更新日時 更新日 最終更新日時 最終更新日",
         "deleted": _DELETED,
     },
@@ -61,6 +63,7 @@ REQUIRED: Mapping[Kind, tuple[str, ...]] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def plain_name(column: str) -> str:
     """`Article ID`, `articleId` and `article_id` are one name."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", column).casefold()))
@@ -70,16 +73,16 @@ def find_columns(
     kind: Kind, columns: Iterable[object], chosen: Mapping[str, str]
 ) -> dict[str, str]:
     """Map each field that has a column to it: the user's choice, our name, or a usual one."""
-    names = [column for column in columns if isinstance(column, str)]
+    names = dict.fromkeys(c for c in columns if isinstance(c, str) and len(c) < _LONGEST_NAME)
     by_plain_name = {plain_name(name): name for name in reversed(names)}
 
-    def first_of(*candidates: str) -> str | None:
-        found = (c if c in names else by_plain_name.get(plain_name(c)) for c in candidates)
-        return next(filter(None, found), None)
+    def column_named(name: str) -> str | None:
+        return name if name in names else by_plain_name.get(plain_name(name))
 
-    found = {field: column for field, name in chosen.items() if (column := first_of(name))}
+    found = {field: column for field, name in chosen.items() if (column := column_named(name))}
     for field, usual in USUAL_NAMES[kind].items():
-        column = found.get(field) or first_of(field, *usual.split())
-        if column and column not in found.values():
-            found[field] = column
+        for column in map(column_named, (field, *usual.split())):
+            if column and column not in found.values():
+                found.setdefault(field, column)
+                break
     return found

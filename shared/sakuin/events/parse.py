@@ -1,10 +1,7 @@
 """From a user's JSON or row to a record."""
 
-import json
 from collections.abc import Callable, Mapping
-from dataclasses import fields
-from datetime import datetime
-from decimal import Decimal
+from datetime import UTC, datetime
 from functools import lru_cache, partial
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +10,8 @@ import orjson
 from sakuin import limits
 from sakuin.errors import DataError
 from sakuin.events import values
-from sakuin.events.columns import REQUIRED, Kind, find_columns
+from sakuin.events.columns import REQUIRED, Kind, find_columns, plain_name
+from sakuin.events.loading import as_loaded, check_nesting, load_exactly
 from sakuin.events.options import DEFAULT_OPTIONS, ReadOptions
 from sakuin.events.records import Article, Click, Edit, Keyword
 from sakuin.events.times import in_utc, read_time
@@ -27,13 +25,13 @@ KINDS: Mapping[type, Kind] = {
     Edit: "edits",
 }
 
-_CLICK_TYPES = dict.fromkeys(("click", "pageview", "page_view", "クリック", "閲覧"), "click")
-_CLICK_TYPES |= dict.fromkeys(("impression", "インプレッション", "表示"), "impression")
-_ACTIONS = {action: action for action in ("pin", "block", "clear")}
+_TIMES = ("published_at", "updated_at", "ts", "until", "at")
+_LABELS = ("source", "url", "by")
 _REMEMBERED_SHAPES = 1_000
 
+_Reader = Callable[[Any], object]
 # For each field that a record's columns provide: the field, its column, and how to read it.
-_Plan = list[tuple[str, str, Callable[[Any], object]]]
+_Plan = list[tuple[str, str, _Reader]]
 
 
 class RecordParser(Generic[R]):
@@ -48,20 +46,20 @@ class RecordParser(Generic[R]):
         self.options = options
         self.chosen = options.chosen_columns(self.kind)
         self.columns: dict[str, str] = {}  # field -> the first column that it was read from
-        self.unused: dict[str, None] = {}
+        self.unused: dict[str, None] = {}  # columns that no field was read from
         self.assumed_zone = False
         self._paths = [name for name in self.chosen.values() if "." in name]
         self._plans: dict[tuple[object, ...], _Plan] = {}
-        self._readers: dict[str, Callable[[Any], object]] = {
-            **dict.fromkeys(
-                ("id", "user_id", "item_id"), values.cell_identifier if cells else values.identifier
-            ),
-            **dict.fromkeys(("published_at", "updated_at", "ts", "until", "at"), self._time),
-            **dict.fromkeys(("source", "url", "by"), values.label),
-            **dict.fromkeys(("title", "body"), values.text),
-            "keyword": values.keyword if record is Keyword else _optional_keyword,
-            "type": _click_type if record is Click else values.label,
-            "action": partial(values.choice, choices=_ACTIONS, expected="pin, block or clear"),
+        identifier = values.cell_identifier if cells else values.identifier
+        self._readers: dict[str, _Reader] = {
+            **dict.fromkeys(("id", "user_id", "item_id"), identifier),
+            **dict.fromkeys(_TIMES, self._time),
+            **dict.fromkeys(_LABELS, values.label),
+            "title": values.title,
+            "body": values.text,
+            "keyword": values.keyword if record is Keyword else values.optional_keyword,
+            "type": values.click_type if record is Click else values.label,
+            "action": values.action,
             "synonyms": values.synonyms,
             "position": values.position,
             "deleted": values.flag,
@@ -71,132 +69,113 @@ class RecordParser(Generic[R]):
         try:
             row = orjson.loads(text)
             if len(text) > 2 * limits.RECORD_NESTING:
-                _check_nesting(row)
+                check_nesting(row)
             return self.from_row(row)
-        except (orjson.JSONDecodeError, DataError):
-            # orjson rounds long numbers and refuses lone surrogates, NaN and raw tabs.
-            return self.from_object(_load_exactly(text))
+        except (orjson.JSONDecodeError, values.RoundedError):
+            return self.from_object(load_exactly(text))
 
     def from_object(self, row: object) -> R:
         """Read anything that a Python caller may hand over, ready-made records included."""
         if isinstance(row, self.record):
-            row = {field.name: getattr(row, field.name) for field in fields(row)}
+            return self._read({name: as_loaded(getattr(row, name)) for name in row.__match_args__})
         if isinstance(row, Mapping):
-            _check_nesting(row := dict(row))
-        return self.from_row(_well_formed(row))
+            return self._read({k: as_loaded(v) for k, v in self._lifted(dict(row)).items()})
+        return self.from_row(as_loaded(row))
 
     def from_row(self, row: object) -> R:
         """Read a row whose text is known to be well formed."""
-        if not isinstance(row, dict):
-            if self.record is not Keyword or not isinstance(row, str | int | Decimal):
-                raise DataError(f"expected an object with named fields, not {values.shown(row)}")
-            row = {"keyword": row}
-        for path in self._paths:
-            _lift(row, path)
+        if isinstance(row, dict):
+            return self._read(self._lifted(row) if self._paths else row)
+        if self.record is Keyword and isinstance(row, str | int):
+            return self._read({"keyword": row})
+        raise DataError(f"expected an object with named fields, not {values.shown(row)}")
+
+    def _read(self, row: dict[Any, object]) -> R:
         found: dict[str, Any] = {}
         for field, column, read in self._plans.get(tuple(row)) or self._plan(row):
             try:
                 found[field] = read(row[column])
             except DataError as error:
-                raise DataError(f"{field} {error}") from None
+                raise type(error)(f"{field} {error}") from None
         if self.record is Article:
             _check_size(len(found.get("title", "")) + len(found.get("body", "")))
         return self.record(**found)
+
+    def _lifted(self, row: dict[Any, object]) -> dict[Any, object]:
+        """Make the nested value at `content.rendered` a column of that name."""
+        for path in self._paths:
+            value: object = row
+            for step in path.split("."):
+                if not isinstance(value, dict) or step not in value:
+                    break
+                value = value[step]
+            else:
+                row[path] = value
+        return row
 
     def _plan(self, row: dict[Any, object]) -> _Plan:
         columns = find_columns(self.kind, row, self.chosen)
         for field in REQUIRED[self.kind]:
             if field not in columns:
-                raise DataError(
-                    f"there is no {field} among the fields {values.shown(list(row))}. "
-                    f"Name its column with --field {field}=COLUMN"
-                )
-        if len(self._plans) >= _REMEMBERED_SHAPES:
-            self._plans.clear()
+                raise _no_column(field, row)
         if len(self.unused) < _REMEMBERED_SHAPES:
             self.unused |= {str(name): None for name in row if name not in columns.values()}
         self.columns = columns | self.columns
-        plan = [(field, column, self._readers[field]) for field, column in columns.items()]
-        self._plans[tuple(row)] = plan
+        plan = [(field, column, self._reader(field, column)) for field, column in columns.items()]
+        if len(self._plans) >= _REMEMBERED_SHAPES:
+            self._plans.clear()
+        if len(row) < _REMEMBERED_SHAPES:
+            self._plans[tuple(row)] = plan
         return plan
+
+    def _reader(self, field: str, column: str) -> _Reader:
+        is_guess = field not in self.chosen and plain_name(column) != plain_name(field)
+        read = self._readers[field]
+        return partial(_if_plausible, read) if is_guess and field in _TIMES + _LABELS else read
 
     def _time(self, value: object) -> datetime | None:
         written = read_time(value, self.options)
-        if written is None:
-            return None
+        if written is None or written.tzinfo is UTC:
+            return written
         if written.tzinfo is None:
             self.assumed_zone = True
         return in_utc(written, self.options.zone)
 
 
-@lru_cache(maxsize=32)
-def parser_for(record: type, options: ReadOptions) -> RecordParser[Any]:
-    return RecordParser(record, options)
+_remembered: Callable[..., RecordParser[Any]] = lru_cache(maxsize=32)(RecordParser)
 
 
-def parse_article(row: Mapping[str, object], options: ReadOptions = DEFAULT_OPTIONS) -> Article:
-    article: Article = parser_for(Article, options).from_object(row)
-    return article
-
-
-def parse_click(row: Mapping[str, object], options: ReadOptions = DEFAULT_OPTIONS) -> Click:
-    click: Click = parser_for(Click, options).from_object(row)
-    return click
+def parser_for(record: type[R], options: ReadOptions) -> RecordParser[R]:
+    """A parser that is kept, with what it has worked out, from one call to the next."""
+    return _remembered(record, options)
 
 
 def parse_keyword(
     row: Mapping[str, object] | str, options: ReadOptions = DEFAULT_OPTIONS
 ) -> Keyword:
-    keyword: Keyword = parser_for(Keyword, options).from_object(row)
-    return keyword
+    return parser_for(Keyword, options).from_object(row)
 
 
 def parse_edit(row: Mapping[str, object], options: ReadOptions = DEFAULT_OPTIONS) -> Edit:
-    edit: Edit = parser_for(Edit, options).from_object(row)
-    return edit
+    return parser_for(Edit, options).from_object(row)
 
 
-def _optional_keyword(value: object) -> str | None:
-    return None if values.is_blank(value) else values.keyword(value)
+def _if_plausible(read: _Reader, value: object) -> object:
+    """`published: true` and `site: {...}` only share a name with a date and a source."""
+    return None if isinstance(value, dict | list) or values.is_flag(value) else read(value)
 
 
-def _click_type(value: object) -> str:
-    if value == "click" or values.is_blank(value):
-        return "click"
-    return values.choice(value, _CLICK_TYPES, "click or impression")
-
-
-def _load_exactly(text: str | bytes) -> object:
-    try:
-        decoded = text if isinstance(text, str) else text.decode()
-        row = json.loads(
-            decoded.lstrip("\ufeff"), parse_int=Decimal, parse_float=Decimal, strict=False
-        )
-    except UnicodeDecodeError as error:
-        raise DataError(f"byte {error.start + 1} is not UTF-8, which JSON must be") from None
-    except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at")
-        raise DataError(f"not valid JSON ({cause} at character {error.pos + 1})") from None
-    except ArithmeticError:
-        raise DataError("not valid JSON (a number is out of range)") from None
-    except RecursionError:
-        raise _too_deep() from None
-    _check_nesting(row)
-    return row
-
-
-def _check_nesting(value: object) -> None:
-    level = [value]
-    for _ in range(limits.RECORD_NESTING + 1):
-        level = [item for item in level if isinstance(item, dict | list)]
-        if not level:
-            return
-        level = [v for item in level for v in (item.values() if isinstance(item, dict) else item)]  # type: ignore[attr-defined]
-    raise _too_deep()
-
-
-def _too_deep() -> DataError:
-    return DataError(f"nested deeper than the limit of {limits.RECORD_NESTING} levels")
+def _no_column(field: str, row: dict[Any, object]) -> DataError:
+    for name, value in row.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return DataError(
+                f"there is no {field}. If the records are the list under {values.shown(name)}, "
+                "give that list alone"
+            )
+    return DataError(
+        f"there is no {field} among the fields {values.shown(list(row))}. "
+        f"Name its column with --field {field}=COLUMN"
+    )
 
 
 def _check_size(characters: int) -> None:
@@ -205,21 +184,3 @@ def _check_size(characters: int) -> None:
             f"title and body have {characters:,} characters, over the limit of "
             f"{limits.ARTICLE_CHARACTERS:,}. Split or shorten the article"
         )
-
-
-def _well_formed(value: object) -> object:
-    if isinstance(value, str):
-        return values.well_formed(value)
-    if isinstance(value, dict):
-        return {key: _well_formed(item) for key, item in value.items()}
-    return [_well_formed(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def _lift(row: dict[str, object], path: str) -> None:
-    """Make the nested value at `content.rendered` a column of that name."""
-    value: object = row
-    for step in path.split("."):
-        if not isinstance(value, dict) or step not in value:
-            return
-        value = value[step]
-    row[path] = value

@@ -19,10 +19,12 @@ class Article:
     id: str
     title: str = ""
     body: str = ""
+    """Plain text or HTML."""
     source: str | None = None
     url: str | None = None
     published_at: datetime | None = None
     updated_at: datetime | None = None
+    """Of several versions of an id, the newest wins."""
     deleted: bool = False
 
 
@@ -32,10 +34,12 @@ class Click:
 
     user_id: str
     item_id: str
+    """The article's id."""
     ts: datetime | None = None
     type: Literal["click", "impression"] = "click"
     keyword: str | None = None
     position: int | None = None
+    """Its place in that listing, from 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +59,11 @@ class Edit:
     """An editor's ruling on one article, for one listing or (with no keyword) for all."""
 
     id: str
+    """The article's id."""
     action: Literal["pin", "block", "clear"]
     keyword: str | None = None
     until: datetime | None = None
+    """When the pin or block lapses."""
     by: str | None = None
     at: datetime | None = None
 
@@ -80,8 +86,10 @@ class Listing:
     """The articles for one keyword, in page order."""
 
     schema: int = LISTING_SCHEMA
+    """The version of this record's format."""
     keyword: str
     model: str
+    """The id of the model that scored the items."""
     items: tuple[Item, ...]
 
 
@@ -115,3 +123,20 @@ class ArticlePhrases(ArticleTags):
     """An article's tags and its free keyphrases, both best first."""
 
     phrases: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reject:
+    """A topic's record that could not be used: where it was, why, and its original bytes."""
+
+    topic: str
+    partition: int
+    offset: int
+    reason: str
+    at: datetime
+    preview: str
+    """The start of the value, as text."""
+    key_base64: str | None
+    value_base64: str | None
+    truncated: bool
+    """Whether the key or the value was too long to keep whole."""

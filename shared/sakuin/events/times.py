@@ -4,10 +4,11 @@ import re
 import unicodedata
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from functools import cache
 
 from sakuin.errors import DataError
 from sakuin.events.options import DEFAULT_OPTIONS, ReadOptions
-from sakuin.events.values import is_blank, shown
+from sakuin.events.values import is_not_available, shown
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -16,6 +17,9 @@ _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _ZONE_HOURS = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5}
 _ZONE_HOURS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+
+# 2024, 45296, 202401 or 240105, and 202401050900.
+_AMBIGUOUS_NUMBERS = ((1900, 2101), (20_000, 1_000_000), (19 * 10**10, 22 * 10**10))
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ?)?"
 _NAME = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -45,10 +49,12 @@ def read_time(value: object, options: ReadOptions) -> datetime | None:
     try:
         if isinstance(value, str):
             return _from_text(value, options)
-        if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+        if type(value) is int or isinstance(value, float | Decimal):
             return None if value != value else _from_number(value)
     except (ValueError, ArithmeticError) as error:
         raise DataError(f"{shown(value)} is not a valid date ({error})") from None
+    if type(value) is datetime:
+        return value
     if isinstance(value, date):  # pandas' NaT is a date that differs from itself
         return None if value != value else datetime.fromisoformat(value.isoformat())
     if value is None:
@@ -60,8 +66,9 @@ def in_utc(time: datetime, zone: tzinfo) -> datetime:
     """`zone` applies to a time that has none."""
     try:
         if time.tzinfo is None:
-            time = time.replace(tzinfo=zone)
-            if time.utcoffset() != time.replace(fold=1).utcoffset():
+            time = datetime.combine(time, time.time(), zone)
+            has_changes = not isinstance(zone, timezone)
+            if has_changes and time.utcoffset() != time.replace(fold=1).utcoffset():
                 raise DataError(
                     f"{time:%Y-%m-%d %H:%M} is ambiguous in {zone}, where the clocks changed "
                     "then. Write it with its offset"
@@ -85,16 +92,21 @@ def _from_free_text(value: str, options: ReadOptions) -> datetime | None:
     if len(value) > 100:
         raise _not_a_date(value)
     text = " ".join(unicodedata.normalize("NFKC", value).lower().split())
-    if is_blank(value) or text in ("nan", "nat", "n/a", "null") or text.startswith("0000-00-00"):
+    if is_not_available(text) or text.startswith("0000-00-00"):
         return None
     if re.fullmatch(r"\d+(\.\d+)?", text):
         return _from_number(Decimal(text))
-    for pattern in _DAYS:
-        if match := re.fullmatch(pattern + _CLOCK, text):
+    for pattern in _patterns():
+        if match := pattern.fullmatch(text):
             parts = {name: part for name, part in match.groupdict().items() if part}
             day = datetime(*_calendar_day(parts, value, options), tzinfo=_zone(parts, value))
             return day + _time_of_day(parts)
     raise _not_a_date(value)
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    return [re.compile(day + _CLOCK) for day in _DAYS]
 
 
 def _from_number(number: float | Decimal) -> datetime:
@@ -103,13 +115,14 @@ def _from_number(number: float | Decimal) -> datetime:
     if 19_000_000 < number < 22_000_000 or 19 * 10**12 < number < 22 * 10**12:
         digits = str(int(number))
         return datetime.fromisoformat(f"{digits[:8]}T{digits[8:] or '00'}")
-    if 1900 <= number <= 2100 or 20_000 < number < 80_000 or 19 * 10**10 < number < 22 * 10**10:
+    if any(low <= number < high for low, high in _AMBIGUOUS_NUMBERS):
         raise DataError(
-            f"{number} is ambiguous: a year, a spreadsheet's day number or an epoch time? "
+            f"{number} is ambiguous: part of a date, a spreadsheet's day number or an epoch time? "
             "Write the date out, as in 2024-01-05"
         )
-    per_second = 1 if number < 10**11 else 10**3 if number < 10**14 else 10**6
-    return _EPOCH + timedelta(microseconds=round(number * (10**6 // per_second)))
+    # Seconds, milliseconds, microseconds or nanoseconds: whichever falls before the year 5000.
+    per_second = next((unit for unit in (1, 10**3, 10**6) if abs(number) < unit * 10**11), 10**9)
+    return _EPOCH + timedelta(microseconds=int(number * 10**6 // per_second))
 
 
 def _calendar_day(parts: dict[str, str], value: str, options: ReadOptions) -> tuple[int, int, int]:

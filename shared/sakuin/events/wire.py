@@ -17,7 +17,8 @@ def to_json(record: object) -> bytes:
     """A record as one line of JSON, without the line end. Equal records give equal bytes."""
     encoded = orjson.dumps(record, option=orjson.OPT_UTC_Z)
     for character, escaped in _LINE_BREAKS:
-        encoded = encoded.replace(character, escaped)
+        if character[0] in encoded:  # finding one byte is far quicker
+            encoded = encoded.replace(character, escaped)
     return encoded
 
 
@@ -35,14 +36,11 @@ def parse_message(
 ) -> R:
     """Read a topic's message as a `record`. A null value removes what its key names."""
     parser = parser_for(record, options)
-    parsed: R
-    if value:
-        parsed = parser.from_json(value)
-    elif value is not None:
+    if value is None:
+        return parser.from_object(_removal(record, key))
+    if not value:
         raise DataError("the value is empty. To delete, send a null value (kcat -Z)")
-    else:
-        parsed = parser.from_object(_removal(record, key))
-    return parsed
+    return parser.from_json(value)
 
 
 def parse_listing(value: bytes | str) -> Listing:

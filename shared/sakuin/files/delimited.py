@@ -6,16 +6,13 @@ from collections.abc import Iterable, Iterator
 
 from sakuin import limits
 from sakuin.errors import DataError
-from sakuin.files.opening import too_long
+from sakuin.files.opening import Line, too_long
+from sakuin.files.tables import Row
 
 DELIMITERS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 
-_Line = tuple[int, str | DataError]
 
-
-def delimited_rows(
-    lines: Iterable[_Line], delimiter: str
-) -> Iterator[tuple[int, list[str] | DataError]]:
+def delimited_rows(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
     """Each row and the line that it starts on.
 
     A quote that is never closed would swallow the rows after it. So a row that fails to parse
@@ -23,8 +20,8 @@ def delimited_rows(
     """
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
     fresh = iter(lines)
-    again: deque[_Line] = deque()
-    held: list[_Line] = []  # the lines of the row being read
+    again: deque[Line] = deque()
+    held: list[Line] = []  # the lines of the row being read
     size = 0
     resumed_until = 0
 
@@ -57,7 +54,7 @@ def delimited_rows(
                 yield number, line.rstrip("\n").split("\t")
             else:
                 yield number, _bad_quote(error)
-            if number > resumed_until:  # no line is read more than twice
+            if number >= resumed_until:  # so no line is read more than three times
                 again.extendleft(reversed(held[1:]))
                 resumed_until = held[-1][0]
             else:

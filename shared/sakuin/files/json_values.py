@@ -6,15 +6,17 @@ from typing import TextIO
 
 from sakuin import limits
 from sakuin.errors import DataError
-from sakuin.files.opening import too_long
+from sakuin.files.opening import Line, too_long
 
 _CHUNK = 1 << 16
-# A string (which a line end also closes, so that a lost quote spoils one record only),
-# a bracket, or a bare value.
-_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.?)*+"?|[\[\]{}]|[^\s,"\[\]{}\ufeff]++')
+REMARK = r"(?://|```).*+"  # a comment, or the fence of a block copied from Markdown
+# A string is also closed by a line end, so that a lost quote spoils one record only.
+_STRING = r'"(?:[^"\\\n]++|\\.?)*+"?'
+_BARE_VALUE = r'[^\s,"\[\]{}\ufeff]++'
+_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|(?P<remark>{REMARK})|{_BARE_VALUE}")
 
 
-def json_values(text: TextIO) -> Iterator[tuple[int, str | DataError]]:
+def json_values(text: TextIO) -> Iterator[Line]:
     """The text of each record, and the line that it starts on. The text is not checked."""
     buffer, line, in_array = "", 1, False
     while True:
@@ -32,7 +34,7 @@ def json_values(text: TextIO) -> Iterator[tuple[int, str | DataError]]:
                 break  # it may go on in the next chunk
             if depth == 0 and first == ("]" if in_array else "["):
                 in_array = not in_array
-            else:
+            elif not token.lastgroup:
                 depth = max(0, depth + (first in "[{") - (first in "]}"))
                 if depth == 0:
                     yield line, buffer[start : token.end()]
@@ -41,10 +43,10 @@ def json_values(text: TextIO) -> Iterator[tuple[int, str | DataError]]:
         line += buffer.count("\n", counted, start)
         buffer = buffer[start:]
         if len(buffer) > limits.RECORD_CHARACTERS:
-            raise DataError(f"line {line}: {too_long()}, or a bracket is not closed.")
+            raise DataError(f"at line {line}, {too_long()}, or a bracket is not closed.")
         if not more:
             break
     if depth or in_array:
         raise DataError(
-            f"line {line}: the JSON is never closed. The file may be cut short, or lack a bracket."
+            f"the JSON at line {line} is never closed. The file is cut short, or lacks a bracket."
         )

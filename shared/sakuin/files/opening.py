@@ -18,18 +18,21 @@ from sakuin.errors import DataError
 
 _HEAD_BYTES = 1 << 20
 # Fewer candidates make detection right even for a file of a few words.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc_jis_2004", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp932", "euc_jis_2004", "cp1252")
 
 # Stands for bytes that do not decode, so that only their record is refused. No decoder yields it.
 UNDECODABLE = "\udfff"
-codecs.register_error("sakuin.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+_MARK = "sakuin.mark"
+codecs.register_error(_MARK, lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+
+Line = tuple[int, str | DataError]  # its number, and its text or why it is refused
 
 
 @dataclass(frozen=True)
 class Opened:
     """An input, unpacked if it was gzipped. `head` is its beginning, still unread in `stream`."""
 
-    name: str
     suffix: str
     head: bytes
     stream: io.BufferedReader
@@ -40,13 +43,16 @@ class Opened:
         return int(self._file.tell()) if self.size and not self._file.closed else 0
 
 
+def input_name(path: Path | str) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
 @contextmanager
 def open_input(path: Path) -> Iterator[Opened]:
     """Open a file, or standard input for `-`. Failures while reading become DataErrors."""
     piped = str(path) == "-"
-    name = "standard input" if piped else str(path)
-    if piped and sys.stdin.buffer.closed:
-        raise DataError("Standard input can be read only once. Give the other inputs as files.")
+    if piped and (sys.stdin is None or sys.stdin.buffer.closed):
+        raise DataError("it can be read only once. Give the other inputs as files.")
     try:
         with ExitStack() as stack:
             file: Any = sys.stdin.buffer if piped else stack.enter_context(path.open("rb"))
@@ -56,13 +62,13 @@ def open_input(path: Path) -> Iterator[Opened]:
                 stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), _HEAD_BYTES)
             size = path.stat().st_size if not piped and path.is_file() else None
             suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-            yield Opened(name, suffix, stream.peek(), stream, size, file)
+            yield Opened(suffix, stream.peek(), stream, size, file)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise DataError(f"{name} is a damaged gzip file ({error}). Copy it again.") from None
+        raise DataError(f"the gzip file is damaged ({error}). Copy it again.") from None
     except UnicodeError as error:
-        raise DataError(f"{name} cannot be decoded ({error}). Check --encoding.") from None
+        raise DataError(f"it cannot be decoded ({error}). Check --encoding.") from None
     except OSError as error:
-        raise DataError(f"{name} cannot be read: {error.strerror}. Check the path.") from None
+        raise DataError(f"it cannot be read ({error.strerror}). Check the path.") from None
 
 
 def as_text(opened: Opened, encoding: str | None) -> TextIO:
@@ -71,7 +77,7 @@ def as_text(opened: Opened, encoding: str | None) -> TextIO:
         encoding
         or chardet.detect(
             opened.head,
-            max_bytes=_HEAD_BYTES - 1,
+            max_bytes=_HEAD_BYTES - 1,  # tells it that the last character may be cut
             include_encodings=_ENCODINGS,
             no_match_encoding="utf-8",
             compat_names=False,
@@ -82,16 +88,17 @@ def as_text(opened: Opened, encoding: str | None) -> TextIO:
             "it does not look like text. Save it as JSON Lines, CSV or xlsx, "
             "or name its encoding with --encoding."
         )
-    return io.TextIOWrapper(opened.stream, encoding, errors="sakuin.mark")
+    # Only the head was seen to be ASCII, and ASCII is a part of UTF-8.
+    return io.TextIOWrapper(opened.stream, "utf-8" if encoding == "ascii" else encoding, _MARK)
 
 
-def numbered_lines(text: TextIO) -> Iterator[tuple[int, str | DataError]]:
+def numbered_lines(text: TextIO) -> Iterator[Line]:
     """Each line and its number. One that is over the limit is skipped, never held in memory."""
     number = 0
     while line := text.readline(limits.RECORD_CHARACTERS + 1):
         number += 1
         if len(line) <= limits.RECORD_CHARACTERS or line.endswith("\n"):
-            yield number, line if number > 1 else line.lstrip("\ufeff")
+            yield number, line.lstrip("\ufeff") or "\n"  # files joined by `cat` have a BOM each
         else:
             yield number, too_long()
             while line and not line.endswith("\n"):

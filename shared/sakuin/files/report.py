@@ -30,6 +30,7 @@ class Report:
     format: str = ""
     encoding: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # our field -> the user's column
+    unused: list[str] = field(default_factory=list)  # columns that no field was read from
     notes: list[str] = field(default_factory=list)  # assumptions that the user should check
 
     def refuse(self, place: str, cause: str) -> None:

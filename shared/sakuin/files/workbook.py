@@ -8,7 +8,9 @@ from typing import Any
 
 from sakuin import limits
 from sakuin.errors import DataError
+from sakuin.events.values import well_formed
 from sakuin.files.opening import Opened
+from sakuin.files.tables import filled
 
 _MAX_COLUMNS = 500  # a stray cell far to the right would otherwise widen its whole row
 
@@ -39,10 +41,20 @@ def sheets(opened: Opened) -> list[tuple[str, Rows]]:
 
 
 def _rows(sheet: Any) -> Rows:
+    """Those that are not empty."""
+    from openpyxl.utils.escape import unescape
+
+    def value(cell: object) -> object:  # Excel writes a carriage return as _x000D_
+        return (
+            well_formed(unescape(cell)) if isinstance(cell, str) else "" if cell is None else cell
+        )
+
     sheet.reset_dimensions()  # some programs write a wrong size, which would hide rows
     try:
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, ["" if cell is None else cell for cell in row[:_MAX_COLUMNS]]
+            cells = [value(cell) for cell in row[:_MAX_COLUMNS]]
+            if filled(cells):
+                yield number, cells
     except Exception as error:
         raise _unreadable(error) from None
 

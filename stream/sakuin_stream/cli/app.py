@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from sakuin.errors import SakuinError
 from sakuin_stream.cli import commands
 from sakuin_stream.cli.groups import with_option_groups
-from sakuin_stream.cli.settings import add_settings
+from sakuin_stream.cli.settings import ConfigFile, name_origin
 
 # The order of a first day's use. Any other command follows these.
 _FIRST = ("demo", "validate", "train", "backfill", "kafka", "send", "worker", "listings")
@@ -46,6 +46,9 @@ class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
+        except typer.BadParameter as error:
+            name_origin(error)
+            raise
         except SakuinError as error:
             message = str(error)
         except BrokenPipeError:
@@ -70,10 +73,8 @@ def _load(name: str) -> Any:
     else:
         holder, functions = _typer(), {name: found}
     for command_name, function in functions.items():
-        holder.command(command_name)(with_option_groups(function))
-    command = typer.main.get_command(holder)
-    add_settings(command)
-    return command
+        holder.command(command_name)(with_option_groups(function, config=ConfigFile))
+    return typer.main.get_command(holder)
 
 
 def _show_version(wanted: bool) -> None:

@@ -7,8 +7,11 @@ from functools import wraps
 from typing import Any
 
 
-def with_option_groups(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Show Typer the fields of each dataclass parameter, and hand the command the dataclass."""
+def with_option_groups(command: Callable[..., Any], **unseen: object) -> Callable[..., Any]:
+    """Show Typer the fields of each dataclass parameter, and hand the command the dataclass.
+
+    `unseen` declares further options, which act through their callbacks alone.
+    """
     parameters: list[inspect.Parameter] = []
     groups: dict[str, tuple[type, list[str]]] = {}
     for name, parameter in inspect.signature(command, eval_str=True).parameters.items():
@@ -18,9 +21,14 @@ def with_option_groups(command: Callable[..., Any]) -> Callable[..., Any]:
             parameters += fields.values()
         else:
             parameters.append(parameter)
+    parameters += [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=declared)
+        for name, declared in unseen.items()
+    ]
 
     @wraps(command)
     def run(**given: Any) -> Any:
+        given = {name: value for name, value in given.items() if name not in unseen}
         for name, (group, fields) in groups.items():
             given[name] = group(**{field: given.pop(field) for field in fields})
         return command(**given)

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from sakuin.errors import ConfigError, DataError
 from sakuin.events import Article, Click, Edit, Keyword, Kind, ReadOptions
+from sakuin.events.columns import plain_name
 from sakuin.events.parse import KINDS, R
 from sakuin.events.values import shown
 from sakuin.files import Refusal, Report, read_records
+from sakuin.files.opening import input_name
 from sakuin_stream.cli.options import Reading
 from sakuin_stream.cli.output import Stages, progress, say
 
@@ -25,9 +27,11 @@ class Inputs:
         self.options = options
         self.progress = stages
         self.reports: list[tuple[Kind, str, Report]] = []
+        self.files: list[Path] = []
         self._out = out
         self._every_refusal = every_refusal
         self._article_ids: set[str] = set()
+        self._repeats: Counter[str] = Counter()
         self._clicked: Counter[str] = Counter()
 
     def articles(self, path: Path | None) -> Iterator[Article]:
@@ -56,44 +60,46 @@ class Inputs:
         self.reports.append((kind, name, report))
         return report
 
-    def unmatched_clicks(self) -> Counter[str]:
-        """Clicks by item id, for ids that no article has. Empty if no articles were read."""
-        known = self._article_ids
-        return Counter({id_: n for id_, n in self._clicked.items() if known and id_ not in known})
-
     def summarise(self) -> None:
-        for kind, path, report in self.reports:
+        for kind, name, report in self.reports:
             if report.taken + report.refused or report.format:
-                counts = f"{report.taken:,} taken, {report.refused:,} refused"
-                is_usual = report.encoding in ("", "utf-8", "utf-8-sig")
-                read_as = "" if is_usual else f", read as {report.encoding}"
-                say(f"{kind}: {counts} ({path}{read_as})", "yellow" if report.refused else None)
-            for note in report.notes:
-                say(f"  {note}", "yellow")
-        if unmatched := self.unmatched_clicks():
+                _summarise(kind, name, report)
+        if self._repeats:
             say(
-                f"{unmatched.total():,} of {self._clicked.total():,} clicks match no article, "
-                f"such as those on {shown(next(iter(unmatched)))}.",
+                f"Article ids that come again: {len(self._repeats):,}, such as "
+                f"{shown(next(iter(self._repeats)))}. The newest version of each counts."
+            )
+        known = self._article_ids
+        if known and (unmatched := {i: n for i, n in self._clicked.items() if i not in known}):
+            say(
+                f"{sum(unmatched.values()):,} of {self._clicked.total():,} clicks match no "
+                f"article, such as those on {shown(next(iter(unmatched)))}.",
                 "yellow",
             )
 
     def _read(self, record: type[R], path: Path | None) -> Iterator[R]:
         if path is None:
             return iter(())
-        if str(path) != "-" and not path.exists():  # said now, not after an hour's other work
-            raise DataError(f"{path} does not exist. Check the path.")
+        # Said now, and not after an hour's work on another file.
+        if str(path) != "-" and (path.is_dir() or not path.exists()):
+            fault = "is a folder" if path.is_dir() else "does not exist"
+            raise DataError(f"{path} {fault}. Give --{KINDS[record]} the path of a file.")
         if self._out and self._out.is_file() and path.is_file() and self._out.samefile(path):
-            raise ConfigError(f"--out would overwrite the input {path}. Name another file.")
-        return read_records(record, path, self.options, self.track(KINDS[record], str(path)))
+            raise ConfigError(f"The output would overwrite the input {path}. Name another file.")
+        self.files.append(path)
+        return read_records(record, path, self.options, self.track(KINDS[record], input_name(path)))
 
     def _noting_articles(self, articles: Iterator[Article]) -> Iterator[Article]:
         for article in articles:
+            if article.id in self._article_ids and not article.deleted:
+                self._repeats[article.id] += 1
             self._article_ids.add(article.id)
             yield article
 
     def _noting_clicks(self, clicks: Iterator[Click]) -> Iterator[Click]:
+        clicked = self._clicked
         for click in clicks:
-            self._clicked[click.item_id] += 1
+            clicked[click.item_id] += 1
             yield click
 
 
@@ -113,5 +119,16 @@ def open_inputs(
     finally:
         if inputs:
             inputs.summarise()
-    if inputs.reports and not any(report.taken for _, _, report in inputs.reports):
-        raise DataError(f"{inputs.reports[0][1]} holds no {inputs.reports[0][0]}.")
+    if inputs.files and not any(report.taken for _, _, report in inputs.reports):
+        raise DataError(f"{input_name(inputs.files[0])} holds no records.")
+
+
+def _summarise(kind: Kind, name: str, report: Report) -> None:
+    counts = f"{report.taken:,} taken, {report.refused:,} refused"
+    read_as = "" if report.encoding[:3] in ("", "utf") else f", read as {report.encoding}"
+    say(f"{kind}: {counts} ({name}{read_as})", "yellow" if report.refused else None)
+    renamed = {f: c for f, c in report.columns.items() if plain_name(f) != plain_name(c)}
+    if renamed:
+        say(f"  Read {', '.join(f'{field} from {column!r}' for field, column in renamed.items())}.")
+    for note in report.notes:
+        say(f"  {note}", "yellow")

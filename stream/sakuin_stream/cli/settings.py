@@ -2,128 +2,128 @@
 
 The command line wins over the environment, and that over the file. In the file, a key at the
 top applies to every command that has the option, and a table such as `[worker]` to one command.
+Both reach Typer as the context's defaults, so they meet the same checks as typed values.
 """
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
-from typer.core import TyperOption
 
 from sakuin.errors import ConfigError
 
 DEFAULT_FILE = Path("sakuin.toml")
 
-
-def add_settings(command: Any) -> None:
-    """Give each option its SAKUIN_* variable, and the command a --config option."""
-    for leaf in _leaves(command):
-        for key, option in _options(leaf):
-            option.envvar = option.envvar or "SAKUIN_" + key.upper().replace("-", "_")
-            option.show_envvar = False
-        leaf.params += _config_option()
+_ORIGINS = "sakuin.origins"
 
 
-def _config_option() -> list[Any]:
-    """Declared on a command of its own, as Typer has no public way to make a lone option."""
-    holder = typer.Typer(add_completion=False)
-
-    @holder.command()
-    def declare(
-        config: str | None = typer.Option(
-            None,
-            metavar="FILE",
-            envvar="SAKUIN_CONFIG",
-            show_envvar=False,
-            help="A TOML file of options.",
-            show_default=f"{DEFAULT_FILE}, if it exists",
-            is_eager=True,
-            expose_value=False,
-        ),
-    ) -> None: ...
-
-    options = typer.main.get_command(holder).params
-    options[0].callback = _apply_file
-    return options
+class _Setting(NamedTuple):
+    value: object
+    origin: str
 
 
-def _apply_file(context: Any, _: Any, given: str | None) -> None:
-    if not given and not DEFAULT_FILE.is_file():
-        return
-    path = Path(given or DEFAULT_FILE)
-    root = context.find_root()
-    settings = _read(path)
-    own = settings.get(root.invoked_subcommand)
-    _check_keys(settings, root, path)
-    chosen = {key: value for key, value in settings.items() if not _is_table(key, value, root)}
-    chosen |= own if isinstance(own, dict) else {}
-    context.default_map = {
-        option.name: _as_typed(chosen[key], option, f"{path}: {key}")
-        for key, option in _options(context.command)
-        if key in chosen
+def _apply(context: typer.Context, file: str | None) -> None:
+    path = Path(file) if file else DEFAULT_FILE
+    settings = _from_file(path, context.find_root()) if file or path.is_file() else {}
+    defaults, origins = {}, context.meta.setdefault(_ORIGINS, {})
+    for key, option in _options(context.command):
+        variable = "SAKUIN_" + key.upper().replace("-", "_")
+        if value := os.environ.get(variable, "").strip():
+            settings[key] = _Setting(value.split(",") if option.multiple else value, variable)
+        if key in settings:
+            defaults[option.name] = _as_typed(settings[key], option.multiple)
+            origins[option.name] = settings[key].origin
+    context.default_map = defaults
+
+
+ConfigFile = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE",
+        envvar="SAKUIN_CONFIG",
+        show_envvar=False,
+        help=f"A TOML file of options.  [default: {DEFAULT_FILE}, if it exists]",
+        is_eager=True,
+        callback=_apply,
+    ),
+]
+
+
+def name_origin(error: typer.BadParameter) -> None:
+    """Make the error name the variable or key, if the bad value was not typed."""
+    if error.ctx and error.param and (name := error.param.name):
+        source = error.ctx.get_parameter_source(name)
+        if source is None or source.name != "COMMANDLINE":
+            error.param_hint = error.ctx.meta.get(_ORIGINS, {}).get(name, error.param_hint)
+
+
+def _from_file(path: Path, root: Any) -> dict[str, _Setting]:
+    """Every key is checked, whichever command it is for, so that a slip shows at once."""
+    known = {
+        name: {key for key, _ in _options(root.command.get_command(root, name))}
+        for name in root.command.list_commands(root)
     }
+    top, own = {}, {}
+    for key, value in _dashed(_read(path)):
+        if key in known and isinstance(value, dict):
+            table = _checked(_dashed(value), known[key], f"{path} [{key}]")
+            own |= table if key == root.invoked_subcommand else {}
+        else:
+            top |= _checked([(key, value)], set().union(*known.values()), str(path))
+    return top | own
 
 
 def _read(path: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        settings = tomllib.loads(path.read_text("utf-8-sig"))
+        return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
         raise ConfigError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8, which TOML must be. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path} is not valid TOML: {error}.") from None
-    return {
-        key.replace("_", "-"): {k.replace("_", "-"): v for k, v in value.items()}
-        if isinstance(value, dict) and key != "field"
-        else value
-        for key, value in settings.items()
-    }
+    except (ValueError, RecursionError) as error:
+        advice = "Text goes in quotes, and a Windows path in single ones"
+        raise ConfigError(f"{path} is not valid TOML: {error}. {advice}.") from None
 
 
-def _is_table(key: str, value: object, root: Any) -> bool:
-    return isinstance(value, dict) and key in root.command.list_commands(root)
-
-
-def _check_keys(settings: dict[str, Any], root: Any, path: Path) -> None:
-    known = {
-        name: {
-            key
-            for leaf in _leaves(root.command.get_command(root, name))
-            for key, _ in _options(leaf)
-        }
-        for name in root.command.list_commands(root)
-    }
-    for key, value in settings.items():
-        if _is_table(key, value, root):
-            _refuse_unknown(value, known[key], f"{path}, [{key}]")
-        else:
-            _refuse_unknown([key], set().union(*known.values()), str(path))
-
-
-def _refuse_unknown(keys: Iterable[str], known: set[str], place: str) -> None:
+def _checked(
+    pairs: Iterable[tuple[str, object]], known: set[str], place: str
+) -> dict[str, _Setting]:
     from difflib import get_close_matches
 
-    for key in keys:
+    settings = {}
+    for key, value in pairs:
         if key not in known:
             near = get_close_matches(key.lower(), known, n=1)
             advice = f"Did you mean {near[0]!r}?" if near else "Keys are named as in --help."
             raise ConfigError(f"{place}: there is no option {key!r}. {advice}")
+        settings[key] = _Setting(value, f"{key} in {place}")
+    return settings
 
 
-def _as_typed(value: object, option: Any, place: str) -> str | list[str]:
-    """The value as it would be typed on the command line, so that it meets the same checks."""
+def _as_typed(setting: _Setting, is_repeatable: bool) -> str | list[str]:
+    value = setting.value
     if isinstance(value, dict):
         value = [f"{name}={item}" for name, item in _flattened(value)]
-    if isinstance(value, list) and not option.multiple:
-        raise ConfigError(f"{place} takes a single value.")
-    items = value if isinstance(value, list) else [value]
-    typed = [item.isoformat() if isinstance(item, date) else str(item) for item in items]
-    return typed if option.multiple else typed[0]
+    if is_repeatable:
+        return [_word(item) for item in (value if isinstance(value, list) else [value])]
+    if isinstance(value, list):
+        raise ConfigError(f"{setting.origin} takes a single value.")
+    return _word(value)
+
+
+def _word(value: object) -> str:
+    """As a shell would hand it over."""
+    word = value.isoformat() if isinstance(value, date) else str(value)
+    return str(Path(word).expanduser()) if word.startswith("~/") else word
+
+
+def _dashed(table: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    return ((key.replace("_", "-"), value) for key, value in table.items())
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -134,11 +134,11 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, o
             yield prefix + name, value
 
 
-def _leaves(command: Any) -> Iterable[Any]:
-    return getattr(command, "commands", {"": command}).values()
-
-
 def _options(command: Any) -> Iterator[tuple[str, Any]]:
-    for option in command.params:
-        if isinstance(option, TyperOption) and option.expose_value:
-            yield max(option.opts, key=len).lstrip("-"), option
+    """A command's options by their long names, with those of any commands under it."""
+    for parameter in command.params:
+        flag = max(parameter.opts, key=len)
+        if flag.startswith("--") and flag != "--config":
+            yield flag.removeprefix("--"), parameter
+    for inner in getattr(command, "commands", {}).values():
+        yield from _options(inner)
