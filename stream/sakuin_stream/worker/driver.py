@@ -136,8 +136,8 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
             while True:
                 await self._deliver(await self._fetch())
         finally:
-            self._consumer._coordinator._group_instance_id = None  # or it would not say goodbye
             with contextlib.suppress(Exception):
+                self._consumer._coordinator._group_instance_id = None  # or it says no goodbye
                 await asyncio.wait_for(self._consumer.stop(), 3)
             await self._app.stop()
 
@@ -164,7 +164,8 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
         """
         await self._stable.wait()
         try:
-            await self._consumer.commit(dict(positions))
+            if positions:
+                await self._consumer.commit(dict(positions))
         except (CommitFailedError, IllegalStateError):
             return False
         return True

@@ -9,6 +9,12 @@ from sakuin.events import to_json
 
 REPEAT_SECONDS = 10
 
+# What the clients call a warning or an error, and is neither.
+_ROUTINE = (
+    "GroupCoordinatorNotAvailableError",
+    "because it is rebalancing",
+    "blocking the event loop",
+)
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "taskName"}
 
 
@@ -43,8 +49,7 @@ class _Calm(logging.Filter):
         place, now = (record.pathname, record.lineno), time.monotonic()
         if record.name.startswith("sakuin") or now > self._said.get(place, 0):
             self._said[place] = now + REPEAT_SECONDS
-            # A new cluster has no coordinator until a first group asks for one.
-            return "GroupCoordinatorNotAvailableError" not in record.getMessage()
+            return not any(text in record.getMessage() for text in _ROUTINE)
         return False
 
 

@@ -15,6 +15,7 @@ from sakuin.events import Article
 from sakuin.index.catalog import Catalog
 from sakuin.index.scoring import Scorer
 from sakuin.model import Model
+from sakuin.ranking.reranker import load_xgboost_alone
 from sakuin_stream.worker.config import WorkerConfig
 from sakuin_stream.worker.control import open_control
 from sakuin_stream.worker.failures import run_plainly
@@ -53,8 +54,7 @@ def run_worker(config: WorkerConfig, model: Model) -> None:
 
 def _warm_up(model: Model) -> None:
     """Score one article, so that the first real one does not wait for libraries to load."""
-    # XGBoost would import scikit-learn, which takes a second and serves only training.
-    sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
+    load_xgboost_alone()
     keywords = Catalog.of(model.keywords).keywords
     title = " ".join(keyword.keyword for keyword in model.keywords[:3])
     Scorer(model, keywords, 0, tagging=True).score_by_id([Article("warm-up", title)])

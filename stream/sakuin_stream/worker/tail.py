@@ -22,6 +22,7 @@ async def _consumer(connection: Connection, **options: Any) -> AsyncIterator[AIO
     )
     try:
         await consumer.start()
+        await asyncio.sleep(0)  # `stop` raises CancelledError if its tasks have never run
         yield consumer
     finally:
         await consumer.stop()

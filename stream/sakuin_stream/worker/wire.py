@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import orjson
 
 from sakuin.clicks.feedback import Feedback, day_of
-from sakuin.events import Article, to_json
+from sakuin.events import Article, Reject, to_json
 from sakuin.index.database import from_micros, to_micros
 from sakuin.index.matches import Card, Match
 from sakuin.index.shard import ShardOutput
@@ -110,17 +110,17 @@ def read_feedback(records: Iterable[Record]) -> list[Feedback]:
 
 def reject_message(generation: Generation, record: Record, reason: str) -> Message:
     key, value = record.key, record.value
-    reject = {
-        "topic": record.topic,
-        "partition": record.partition,
-        "offset": record.offset,
-        "reason": reason[:_PREVIEW_BYTES].encode(errors="replace").decode(),
-        "at": datetime.now(UTC),
-        "preview": (value or b"")[:_PREVIEW_BYTES].decode(errors="replace"),
-        "key_base64": _base64(key, REJECT_BYTES // 10),
-        "value_base64": _base64(value, REJECT_BYTES),
-        "truncated": len(value or b"") > REJECT_BYTES or len(key or b"") > REJECT_BYTES // 10,
-    }
+    reject = Reject(
+        topic=record.topic,
+        partition=record.partition,
+        offset=record.offset,
+        reason=reason[:_PREVIEW_BYTES].encode(errors="replace").decode(),
+        at=datetime.now(UTC),
+        preview=(value or b"")[:_PREVIEW_BYTES].decode(errors="replace"),
+        key_base64=_base64(key, REJECT_BYTES // 10),
+        value_base64=_base64(value, REJECT_BYTES),
+        truncated=len(value or b"") > REJECT_BYTES or len(key or b"") > REJECT_BYTES // 10,
+    )
     origin = f"{record.topic}/{record.partition}/{record.offset}".encode()
     return Message(generation.topics.rejects, 0, origin, to_json(reject))
 

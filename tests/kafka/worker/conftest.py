@@ -1,3 +1,4 @@
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -25,4 +26,4 @@ def start(cluster, model_dir, tmp_path):
 
         yield start
     for worker in workers:
-        print(f"{worker.state.name}:\n{worker.log()[-6000:]}")
+        print(f"{worker.state.name}:\n{worker.log()[-6000:]}", file=sys.stderr)

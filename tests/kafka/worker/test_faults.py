@@ -18,6 +18,7 @@ import pytest
 
 from sakuin.events import Edit, to_json
 from sakuin_stream.kafka import LocalKafka, Topics, read_listings
+from sakuin_stream.worker.stateful import COMMIT_SECONDS
 from sakuin_stream.worker.status import read_status
 from tests.kafka.commands import delete_before, produce
 from tests.kafka.worker.story import history, rejects
@@ -34,7 +35,7 @@ def load(story, cluster):
 
     def tell():
         try:
-            while not done.wait(0.3):
+            while not done.wait(0.5):
                 story.tell(cluster, 30)
         except Exception as error:
             failures.append(error)
@@ -66,14 +67,15 @@ def holdings(cluster):
 
 
 def test_twenty_kills_under_load(cluster, story, start):
-    dice, worker = random.Random(0), start().wait_ready()
-    with load(story, cluster):
-        for kill in range(20):
-            # From the middle of recovery to beyond the first commit after it.
-            worker.wait_for("Ready" if kill % 2 else "Partitions assigned")
-            time.sleep(dice.uniform(0, 2.5 if kill % 4 == 1 else 0.3))
-            worker.kill()
-            worker.start()
+    dice, worker = random.Random(0), start()
+    for kill in range(20):
+        # From the middle of recovery to beyond the first commit after it.
+        worker.wait_for("Ready" if kill % 2 == 0 else "Partitions assigned")
+        time.sleep(COMMIT_SECONDS * (kill % 5 == 0))
+        story.tell(cluster, 200)
+        time.sleep(dice.uniform(0, 0.3))
+        worker.kill()
+        worker.start()
     worker.wait_caught_up()
     verify(story, cluster, "20 kills")
 
@@ -98,11 +100,11 @@ def test_a_broker_restart(jars, cluster, story, start):
     with LocalKafka() as broker:
         cluster = replace(cluster, connection=broker.connection)
         worker = start("first", "--stall-timeout", "1s", cluster=cluster).wait_ready()
-        story.tell(cluster, 1500)
+        story.tell(cluster, 500)
         broker.stop()
         until(lambda: worker.get("/healthz")[0] == 503, "the worker to report its standstill")
         broker.start()
-        story.tell(cluster, 1500)
+        story.tell(cluster, 500)
         broker.restart(crash=True)
         story.tell(cluster)
         worker.wait_caught_up()

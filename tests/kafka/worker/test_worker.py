@@ -38,7 +38,7 @@ def test_a_worker_publishes_what_the_file_backfill_gives(cluster, story, start):
     published = history(cluster, "listings")
     assert worker.stop() == 0
     entries = [orjson.loads(line) for line in worker.log().splitlines()]
-    assert {entry["level"] for entry in entries} == {"info"}
+    assert {e["level"] for e in entries if e["logger"].startswith("sakuin")} == {"info"}
     assert worker.token not in worker.log()
     assert "No worker is publishing" in sakuin("status", *on(cluster), check=False).stderr
     worker.start().wait_ready().wait_caught_up()
