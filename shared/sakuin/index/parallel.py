@@ -14,6 +14,7 @@ from sakuin.events import Article, Keyword
 from sakuin.index.scoring import Scored, Scorer
 from sakuin.index.versions import Versioned
 from sakuin.model import Model
+from sakuin.ranking.reranker import load_xgboost_alone
 
 BATCHES_BEFORE_HELP = 4
 """A small input is finished sooner than a helper can load the model."""
@@ -62,6 +63,7 @@ def _start_helper(model_folder: Path, keywords: Mapping[str, Keyword], min_score
     global _scorer
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    load_xgboost_alone()
     _scorer = Scorer(Model.load(model_folder), keywords, min_score, tagging=False)
     threadpool_limits(1)
 

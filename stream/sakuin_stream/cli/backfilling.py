@@ -14,6 +14,7 @@ from sakuin.index.listings import Drawn
 from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
 from sakuin.model import Model
+from sakuin.ranking.reranker import load_xgboost_alone
 from sakuin_stream.cli.inputs import Inputs
 from sakuin_stream.cli.listing_options import EventFiles
 from sakuin_stream.cli.output import say
@@ -46,6 +47,7 @@ def backfilled(
     else:
         raise ConfigError("Give --articles; or --broker, which also supplies the clicks.")
 
+    load_xgboost_alone()
     model = Model.load(model_folder)
     catalog = Catalog.of([*model.keywords, *keywords], edits)
     gc.set_threshold(50_000)  # matches come by the million, and none is part of a cycle

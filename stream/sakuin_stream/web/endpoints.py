@@ -121,11 +121,13 @@ class Endpoints:
         return register
 
     def routes(self) -> list[web.RouteDef]:
-        # By default a parameter cannot hold braces. Ours hold anything; "/" is sent as %2F.
-        return [web.get("/api/openapi.json", self._serve_document)] + [
-            web.route(each.method, _PATH_PARAMETER.sub(r"{\1:[^/]+}", each.path), each.handle)
-            for each in self._endpoints
-        ]
+        routes = [web.get("/api/openapi.json", self._serve_document)]
+        for each in self._endpoints:
+            path = _PATH_PARAMETER.sub(r"{\1:.+}", each.path)  # ours may hold slashes and braces
+            routes.append(web.route(each.method, path, each.handle))
+            if each.method == "GET":
+                routes.append(web.head(path, each.handle))
+        return routes
 
     @cached_property
     def document(self) -> dict[str, Any]:
