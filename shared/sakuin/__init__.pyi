@@ -1,7 +1,9 @@
+from .embedding.words import WordsConfig as WordsConfig
 from .errors import ConfigError as ConfigError
 from .errors import DataError as DataError
 from .errors import ModelError as ModelError
 from .errors import SakuinError as SakuinError
+from .evaluation import evaluate as evaluate
 from .events import Article as Article
 from .events import Click as Click
 from .events import Edit as Edit

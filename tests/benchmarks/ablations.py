@@ -35,7 +35,7 @@ RERANKERS = {
     "all negatives": {"negative_share": 1},
     "Boltzmann, T = 0.1": {"temperature": 0.1},
     "Boltzmann, T = ∞": {"temperature": np.inf},
-    "+ name overlap": plus("name_overlap"),
+    "no roots": {"features": tuple(name for name in DEFAULT_FEATURES if name != "roots")},
     "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
     "+ Tversky": plus("tversky"),
     **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sakuin.arrays import Floats, Rows, cosines
+from sakuin.arrays import Floats, Rows, Sparse, cosines, row_of_entries
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.profiles import Profiles
 from sakuin.text import Mentions
@@ -22,6 +22,8 @@ class Comparison:
     cosine: Floats
     closeness: Floats
     """A blend of the two."""
+    roots: Sparse
+    """How often the article has a word with the same root as the keyword."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Pairs:
     profile: Floats
     cosine: Floats
     closeness: Floats
+    roots: Rows
     in_title: Rows
     in_body: Rows
     first: Rows
@@ -52,7 +55,7 @@ def compare(texts: Texts, profiles: Profiles) -> Comparison:
     cosine = cosines(texts.vectors, profiles.float_vectors)
     closeness = profile * (_PROFILE_WEIGHT / profiles.spread)
     closeness += cosine
-    return Comparison(profile, cosine, closeness)
+    return Comparison(profile, cosine, closeness, texts.counts @ profiles.roots_by_term)
 
 
 def standing_of(own: Comparison) -> Standing:
@@ -64,13 +67,15 @@ def standing_of(own: Comparison) -> Standing:
 
 
 def choose_pairs(comparison: Comparison, standing: Standing, mentions: Mentions) -> Pairs:
-    """The keywords that each article mentions or lies close to."""
-    width = comparison.closeness.shape[1]
-    chosen = comparison.closeness >= standing.cutoff[:, None]
-    chosen[mentions.article, mentions.keyword] = True
+    """The keywords that each article mentions, shares a root with or lies close to."""
+    width, roots = comparison.closeness.shape[1], comparison.roots
+    mentioned = mentions.article.astype(np.int64) * width + mentions.keyword
+    rooted = row_of_entries(roots).astype(np.int64) * width + roots.indices
+    chosen = (comparison.closeness >= standing.cutoff[:, None]).ravel()
+    chosen[mentioned] = chosen[rooted] = True
     cells = np.flatnonzero(chosen)
-    counts = np.zeros((3, len(cells)), np.int32)
-    mentioned = cells.searchsorted(mentions.article.astype(np.int64) * width + mentions.keyword)
-    counts[:, mentioned] = mentions.in_title, mentions.in_body, mentions.first
+    counts = np.zeros((4, len(cells)), np.int32)
+    counts[0, cells.searchsorted(rooted)] = roots.data
+    counts[1:, cells.searchsorted(mentioned)] = mentions.in_title, mentions.in_body, mentions.first
     values = (comparison.profile, comparison.cosine, comparison.closeness)
     return Pairs(*np.divmod(cells, max(width, 1)), *(v.take(cells) for v in values), *counts)

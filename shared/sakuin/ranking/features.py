@@ -31,11 +31,6 @@ class Candidates:
         return rows
 
 
-def _name_overlap(c: Candidates) -> ArrayLike:
-    overlap: Floats = (c.texts.terms @ c.profiles.name_by_term).toarray()
-    return overlap[c.pairs.article, c.pairs.keyword]
-
-
 def _scdv_products(c: Candidates, band: slice = slice(None)) -> ArrayLike:
     """The element-wise product of the two SCDV vectors, summed over some of the dimensions."""
     left, right = c.texts.scdv[:, band], c.profiles.scdv[:, band]
@@ -60,7 +55,7 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "profile_for_keyword": lambda c: c.pairs.profile / c.profiles.spread[c.pairs.keyword],
     "cosine": lambda c: c.pairs.cosine,
     "closeness": lambda c: c.pairs.closeness,
-    "name_overlap": _name_overlap,
+    "roots": lambda c: c.pairs.roots,
     "scdv": _scdv_products,
     **{f"scdv_{band}": partial(_scdv_band, band=band) for band in range(_SCDV_BANDS)},
     **{f"mutual_{mean}": partial(_mutual, mean=mean) for mean in MEANS},
@@ -82,6 +77,7 @@ DEFAULT_FEATURES = (
     "profile_for_keyword",
     "cosine",
     "closeness",
+    "roots",
     "in_title",
     "in_body",
     "earliness",

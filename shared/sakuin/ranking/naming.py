@@ -1,14 +1,21 @@
 """Which terms of the vocabulary stand for a keyword itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from sakuin.arrays import Rows, Sparse, from_rows
 from sakuin.events import Article, Keyword
 from sakuin.text import Analyzer, Documents, MentionFinder
+
+_UNREAD = re.compile(r"\d{3}|[^\w\s'’・･,、‐－-]")
+"""What the segmenter passes over, though it tells C++ from C, and Excel 2010 from Excel."""
+_KANA_EDGE = re.compile("^[ぁ-ゖ]{2}|[ぁ-ゖ]{3}$")
+"""Hiragana that it may take for grammar, though they tell いちご大福 from 大福."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,8 @@ class Naming:
     """The terms of each name that the vocabulary covers whole."""
     containing: Rows
     """Terms that mention the keyword on their own, as 肺癌 does 癌."""
+    roots: Rows
+    """Terms that are a whole name. They also cover its kin, as cognition's does cognitive."""
 
     @cached_property
     def terms(self) -> Rows:
@@ -37,17 +46,28 @@ class Namer:
         found = finder.find(self._labels)
         shape = (len(keywords), len(self._analyzer.labels))
         containing = Sparse((found.in_title, (found.keyword, found.article)), shape=shape)
-        parts = np.split(containing.indices, containing.indptr[1:-1])
-        return [Naming(self._phrases(one), part) for one, part in zip(keywords, parts)]  # noqa: B905
+        parts = (containing.indices[a:b] for a, b in pairwise(containing.indptr))
+        return list(map(self._naming, keywords, parts))
 
-    def _phrases(self, keyword: Keyword) -> list[Rows]:
-        # A name known only in part would pass for that part: "xyzzy therapy" for "therapy".
-        names = (keyword.keyword, *keyword.synonyms)
-        read = (self._analyzer.read([Article("", name)]) for name in names)
-        return [np.unique(n.tokens) for n in read if len(n.tokens) and n.unknown_share() < 0.1]
+    def _naming(self, keyword: Keyword, containing: Rows) -> Naming:
+        names = {name: self._terms_of(name) for name in (keyword.keyword, *keyword.synonyms)}
+        # An acronym shares its term with the ordinary word: AIDS with aids.
+        roots = [one[0] for name, one in names.items() if len(one) == 1 and not name.isupper()]
+        phrases = [np.unique(terms) for terms in names.values() if len(terms)]
+        return Naming(phrases, containing, np.unique(np.array(roots, np.int32)))
+
+    def _terms_of(self, name: str) -> Rows:
+        """None for a name known only in part, which would pass for that part."""
+        read = self._analyzer.read([Article("", name)])
+        is_whole = read.unknown_share() < 0.1 and not _UNREAD.search(name)
+        has_stray_kana = _KANA_EDGE.search(name) and not self._spells(name, read.tokens)
+        return read.tokens if is_whole and not has_stray_kana else read.tokens[:0]
+
+    def _spells(self, name: str, terms: Rows) -> bool:
+        labels = "".join(self._analyzer.labels[term] for term in terms)
+        return bool(MentionFinder([Keyword(name)]).spans(labels))
 
 
-def name_matrix(namings: Sequence[Naming], vocabulary_size: int) -> Sparse:
-    """Keywords × terms: 1 for each term of the keyword's names."""
-    terms = [np.unique(np.concatenate([one.containing[:0], *one.phrases])) for one in namings]
+def term_matrix(terms: Sequence[Rows], vocabulary_size: int) -> Sparse:
+    """Keywords × terms, with 1 for each of the given terms."""
     return from_rows(terms, [np.ones(len(one), np.float32) for one in terms], vocabulary_size)

@@ -12,12 +12,12 @@ from sakuin.arrays import Bytes, Floats, Rows, Sparse
 
 @dataclass(frozen=True)
 class Profiles:
-    """A row for each keyword. For one that no training article is about, all but `name` is 0."""
+    """A row for each keyword. It is empty for one that no training article is about."""
 
     weights: Sparse
     """Keywords × terms. The product with an article's terms predicts the target."""
-    name: Sparse
-    """Keywords × terms: the tf-idf of the keyword and its synonyms."""
+    roots: Sparse
+    """Keywords × terms: 1 for a term that is a whole name of the keyword."""
     vectors: Bytes
     """The centroid of the keyword's articles in the projection."""
     scdv: Bytes
@@ -50,8 +50,8 @@ class Profiles:
         return self.weights.T.tocsr()
 
     @cached_property
-    def name_by_term(self) -> Sparse:
-        return self.name.T.tocsr()
+    def roots_by_term(self) -> Sparse:
+        return self.roots.T.tocsr()
 
     @cached_property
     def float_vectors(self) -> Floats:

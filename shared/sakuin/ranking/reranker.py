@@ -1,5 +1,7 @@
 """XGBoost under a ranking loss, with its margins calibrated to scores from 0 to 1."""
 
+import importlib
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -79,6 +81,19 @@ class Reranker:
         import xgboost
 
         return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.trees))
+
+
+def load_xgboost_alone() -> None:
+    """Import XGBoost without scikit-learn, which takes a second and serves only training.
+
+    For processes of Sakuin's own: it leaves XGBoost's scikit-learn interface unusable.
+    """
+    if "sklearn" not in sys.modules:
+        sys.modules["sklearn"] = None  # type: ignore[assignment]
+        try:
+            importlib.import_module("xgboost")
+        finally:
+            del sys.modules["sklearn"]
 
 
 def train_reranker(

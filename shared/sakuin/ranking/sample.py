@@ -18,7 +18,7 @@ from sakuin.arrays import (
     with_data,
 )
 from sakuin.embedding.terms import TITLE_WEIGHT, weigh_terms
-from sakuin.ranking.naming import Naming, name_matrix
+from sakuin.ranking.naming import Naming, term_matrix
 from sakuin.ranking.profiles import Profiles
 from sakuin.ranking.term_weights import TermFitter
 
@@ -80,7 +80,7 @@ class Sample:
         squares = np.bincount(row_of_entries(predictions), predictions.data**2, len(namings))
         return Profiles(
             weights=weights,
-            name=weigh_terms(name_matrix(namings, width), self.idf),
+            roots=term_matrix([naming.roots for naming in namings], width),
             vectors=quantise(vectors).astype(np.int8),
             scdv=quantise(scdv).astype(np.int8),
             sentences=quantise(centres + unit_rows(sentences)).astype(np.int8),

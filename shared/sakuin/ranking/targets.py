@@ -3,35 +3,40 @@
 import numpy as np
 from scipy import sparse
 
-from sakuin.arrays import Sparse
+from sakuin.arrays import Sparse, with_data
 from sakuin.clicks.readers import affinity
 from sakuin.embedding.terms import TITLE_WEIGHT
 from sakuin.text import Mentions
 
 _KEYWORDS_AT_ONCE = 256
 _LEAST_AFFINITY = 0.1
+_ROOT_STRENGTH = 0.7
 
 
-def build_targets(mentions: Mentions, reads: Sparse, keyword_count: int) -> Sparse:
+def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
     """Articles × keywords: half the strength of the mention, and half reader affinity.
 
-    An article with no readers has the mention alone. A mention in the title, or three in the body, has strength 1.
+    An article with no readers has the mention alone. A mention in the title, or three in the
+    body, has strength 1. `roots` counts the words that share a root with the keyword.
     """
-    times = TITLE_WEIGHT * mentions.in_title + mentions.in_body
-    strength = np.minimum(times / TITLE_WEIGHT, 1).astype(np.float32)
-    shape = (reads.shape[1], keyword_count)
-    mention = Sparse((strength, (mentions.article, mentions.keyword)), shape=shape)
+    times = (TITLE_WEIGHT * mentions.in_title + mentions.in_body).astype(np.float32)
+    named = Sparse((times, (mentions.article, mentions.keyword)), shape=roots.shape)
+    mention = _strength(named).maximum(_strength(roots) * _ROOT_STRENGTH)
     if not reads.nnz:
         return mention
     by_readers = sparse.hstack(
         [
             _scaled_affinity(reads, mention[:, start : start + _KEYWORDS_AT_ONCE])
-            for start in range(0, keyword_count, _KEYWORDS_AT_ONCE)
+            for start in range(0, mention.shape[1], _KEYWORDS_AT_ONCE)
         ],
         format="csr",
     )
     share = np.where(reads.sum(axis=0) > 0, 0.5, 1).astype(np.float32)
     return Sparse(sparse.diags_array(share) @ mention + by_readers / 2)
+
+
+def _strength(times: Sparse) -> Sparse:
+    return with_data(times, np.minimum(times.data / TITLE_WEIGHT, 1))
 
 
 def _scaled_affinity(reads: Sparse, mention: Sparse) -> Sparse:

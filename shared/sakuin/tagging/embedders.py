@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sakuin.arrays import unit_rows
 from sakuin.embedding.encoder import SentenceEncoder
+from sakuin.embedding.texts import lead
 
 if TYPE_CHECKING:
     from sakuin.model import Encoded, Model
@@ -48,11 +50,15 @@ class WordEmbedder:
 @dataclass(frozen=True, slots=True)
 class SentenceEmbedder:
     encoder: SentenceEncoder
+    is_models_own: bool
+    """Then the articles have been through it already."""
     weight: ClassVar[float] = 0.5
 
     def articles(self, encoded: "Encoded") -> Vectors:
         documents = encoded.documents
-        texts = [f"{documents.title(row)}\n{documents.body(row)}" for row in range(len(documents))]
+        if self.is_models_own:
+            return unit_rows(encoded.sentences).astype(np.float64)
+        texts = [lead(documents, row) for row in range(len(documents))]
         return self.encoder.embed(texts).astype(np.float64)
 
     def phrases(self, phrases: Sequence[str]) -> Vectors:
@@ -71,4 +77,4 @@ Embedder = WordEmbedder | SentenceEmbedder
 def embedder(model: "Model", encoder: SentenceEncoder | None) -> Embedder:
     """`encoder`, or else the one that the model was trained with, or else its word vectors."""
     encoder = encoder or model.encoder
-    return SentenceEmbedder(encoder) if encoder else WordEmbedder(model)
+    return SentenceEmbedder(encoder, encoder is model.encoder) if encoder else WordEmbedder(model)

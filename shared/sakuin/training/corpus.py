@@ -4,15 +4,17 @@ import hashlib
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from sakuin.arrays import Floats, Sparse
 from sakuin.clicks.readers import read_matrix
 from sakuin.embedding.terms import count_terms, inverse_frequencies, weigh_terms
+from sakuin.embedding.words import learn_phrases
 from sakuin.errors import DataError
 from sakuin.events import Article, Click, Keyword
 from sakuin.index.catalog import Catalog
 from sakuin.index.versions import Versioned, in_order
-from sakuin.ranking.naming import Namer, Naming
+from sakuin.ranking.naming import Namer, Naming, term_matrix
 from sakuin.ranking.targets import build_targets
 from sakuin.text import Analyzer, Documents, MentionFinder, Mentions, train_analyzer
 from sakuin.training.config import TrainConfig
@@ -37,6 +39,11 @@ class Corpus:
     targets: Sparse
     """Articles × keywords."""
 
+    @cached_property
+    def own_terms(self) -> Sparse:
+        """Keywords × terms."""
+        return term_matrix([naming.terms for naming in self.namings], self.counts.shape[1])
+
 
 def read_corpus(
     articles: Iterable[Article],
@@ -51,17 +58,21 @@ def read_corpus(
     reads = read_matrix(clicks, [article.id for article in chosen])
 
     analyzer = train_analyzer(chosen, live, config.boilerplate)
-    terms = len(analyzer.vocabulary)
-    _require(terms, LEAST_TERMS, "different words that recur", " Give more or longer articles.")
+    advice = " Give more or longer articles."
+    _require(len(analyzer.vocabulary), LEAST_TERMS, "different words that recur", advice)
     documents, finder = analyzer.read(chosen), MentionFinder(live)
+    if config.words.phrases:
+        analyzer = analyzer.with_phrases(learn_phrases(documents.tokens, documents.offsets))
+        documents = analyzer.read(chosen)
     mentions = finder.find(documents)
     advice = " Add keywords or synonyms that the articles use."
     mentioning = len(set(mentions.article.tolist()))
     _require(mentioning, LEAST_MENTIONS, "articles that mention a keyword", advice)
-    counts = count_terms(documents, terms)
+    counts = count_terms(documents, len(analyzer.vocabulary))
     namings = Namer(analyzer).namings(live, finder)
     idf = inverse_frequencies(counts)
-    weighed, targets = weigh_terms(counts, idf), build_targets(mentions, reads, len(live))
+    roots = term_matrix([naming.roots for naming in namings], counts.shape[1])
+    weighed, targets = weigh_terms(counts, idf), build_targets(mentions, counts @ roots.T, reads)
     return Corpus(
         live, namings, analyzer, documents, counts, idf, weighed, mentions, reads, targets
     )

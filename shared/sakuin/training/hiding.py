@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sakuin.arrays import Sparse, from_rows
+from sakuin.arrays import Sparse
 from sakuin.embedding.texts import lead
 from sakuin.text import MentionFinder, Mentions
 from sakuin.training.corpus import Corpus
@@ -42,12 +42,9 @@ def hide_keywords(corpus: Corpus, random: np.random.Generator) -> Hiding:
     gone = in_title + in_body == 0
     left = (found.article, found.keyword, in_title, in_body, found.first)
 
-    articles, width = corpus.counts.shape
     cells = found.article[gone], found.keyword[gone]
-    hidden = Sparse((np.ones(gone.sum(), np.float32), cells), (articles, len(corpus.keywords)))
-    own = [naming.terms for naming in corpus.namings]
-    names = from_rows(own, [np.ones(len(terms), np.float32) for terms in own], width)
-    counts = Sparse(corpus.counts - corpus.counts.multiply(hidden @ names > 0))
+    hidden = Sparse((np.ones(gone.sum(), np.float32), cells), corpus.targets.shape)
+    counts = Sparse(corpus.counts - corpus.counts.multiply(hidden @ corpus.own_terms > 0))
     counts.eliminate_zeros()
     counts.sort_indices()
     return Hiding(counts, Mentions(*(column[~gone] for column in left)), hidden)

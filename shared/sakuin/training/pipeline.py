@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,7 +20,6 @@ from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.model import Model
 from sakuin.model.model import open_encoder
 from sakuin.ranking.features import UNCONSTRAINED
-from sakuin.ranking.naming import name_matrix
 from sakuin.ranking.negatives import choose_rows
 from sakuin.ranking.reranker import Examples, Reranker, train_reranker
 from sakuin.text import Mentions
@@ -87,13 +87,18 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
         step(1)
         vocabulary = corpus.analyzer.vocabulary
         words = pool.submit(
-            train_word_vectors, documents.tokens, documents.offsets, vocabulary, config.words, seed
+            train_word_vectors,
+            documents.tokens,
+            documents.offsets,
+            vocabulary,
+            config.words,
+            seed,
+            corpus.analyzer.labels,
         )
         parts = _fit_parts(corpus, random)
         space = READER_SPACES[config.reader_space]
         goals = build_goals(corpus.targets, corpus.terms, corpus.reads, space, seed)
-        names = name_matrix(corpus.namings, len(vocabulary))
-        scdv = train_scdv(words.result(), corpus.idf, corpus.counts, names, seed)
+        scdv = train_scdv(words.result(), corpus.idf, corpus.counts, corpus.own_terms, seed)
         step(2)
         material = _prepare(corpus, scdv, goals, config, random)
         stage, *others = pool.map(partial(fit_first_stage, material), parts)
@@ -117,7 +122,7 @@ def finish(groundwork: Groundwork, config: TrainConfig) -> Model:
             sample=stage.sample,
             reranker=reranker,
             related=related.result(),
-            encoder_name=config.encoder,
+            encoder_name=_portable(config.encoder),
         )
 
 
@@ -162,3 +167,8 @@ def _fit_related(folds: Sequence[Fold], config: TrainConfig) -> Reranker:
     examples = join([fold.related_examples() for fold in folds])
     rows = np.arange(len(examples.labels))
     return train_reranker(examples, rows, UNCONSTRAINED, "binary:logistic", config.seed)
+
+
+def _portable(encoder: str | None) -> str | None:
+    """A folder must be found again from any working directory."""
+    return str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder

@@ -1,10 +1,11 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from sakuin_stream.cli.broker_options import Cluster, reads_broker
 from sakuin_stream.cli.options import OptionalArticles, OptionalClicks, OptionalKeywords, Reading
+from sakuin_stream.cli.word_options import WordOptions
 
 
 @reads_broker
@@ -24,6 +25,20 @@ def train(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, metavar="N", help="Random seed.")] = 0,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A sentence encoder's folder or hub name, to rank and tag with (extra: encoder).",
+        ),
+    ] = None,
+    reader_space: Annotated[
+        Literal["als", "walks"], typer.Option(help="How articles are placed by their readers.")
+    ] = "als",
+    max_articles: Annotated[
+        int, typer.Option(min=50, metavar="N", help="Of more than this, a sample is used.")
+    ] = 20_000,
+    words: WordOptions,
     reading: Reading,
 ) -> None:
     """Train a model on articles, keywords and, if there are any, clicks. It needs no labels."""
@@ -35,7 +50,12 @@ def train(
 
     check_destination(out)
     config = sakuin.TrainConfig(
-        seed=seed, boilerplate=Boilerplate.load(boilerplate) if boilerplate else None
+        seed=seed,
+        max_articles=max_articles,
+        boilerplate=Boilerplate.load(boilerplate) if boilerplate else None,
+        words=words.config(),
+        encoder=encoder,
+        reader_space=reader_space,
     )
     with open_inputs(reading) as inputs:
         texts, names, reads = (

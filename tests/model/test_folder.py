@@ -1,0 +1,92 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import orjson
+import pytest
+
+from sakuin import ConfigError, Model, ModelError
+
+
+@pytest.fixture
+def copy(model_dir, tmp_path):
+    return shutil.copytree(model_dir, tmp_path / "model")
+
+
+def test_a_loaded_model_is_the_same_model(model, model_dir, sample):
+    loaded = Model.load(model_dir)
+    assert loaded.id == model.id == replace(loaded).id
+    assert loaded.keywords == model.keywords
+    ours, theirs = (
+        one.match(one.encode(sample.new_articles), one.keyword_set(one.keywords))
+        for one in (model, loaded)
+    )
+    assert np.array_equal(ours.score, theirs.score)
+
+
+def test_it_holds_no_pickle_and_no_ids(model_dir, sample):
+    ids = {sample.clicks[0].user_id.encode(), sample.articles[0].id.encode()}
+    for path in filter(lambda path: path.is_file(), model_dir.rglob("*")):
+        content = path.read_bytes()
+        assert not any(one in content for one in ids), path
+        if path.suffix == ".npy":
+            assert np.load(path, allow_pickle=False).dtype.kind in "fiu"
+        elif path.suffix == ".json":
+            orjson.loads(content)
+        else:
+            assert path.name in ("trees.ubj", "boilerplate.txt")
+
+
+def test_it_serves_without_gensim_or_scikit_learn(model_dir):
+    script = """
+import sys
+sys.modules.update(gensim=None, sklearn=None, implicit=None)
+import sakuin
+indexer = sakuin.Indexer(sakuin.Model.load(sys.argv[1]))
+print(*(listing.keyword for listing in indexer.add([{"id": "a", "title": "喘息の治療"}])))
+"""
+    done = subprocess.run([sys.executable, "-c", script, model_dir], capture_output=True, text=True)
+    assert "喘息" in done.stdout.split(), done.stderr
+
+
+def test_a_changed_or_missing_file_is_named(copy):
+    path = copy / "scdv" / "idf.npy"
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(ModelError, match=r"idf\.npy has changed"):
+        Model.load(copy)
+    path.unlink()
+    with pytest.raises(ModelError, match=r"idf\.npy is missing"):
+        Model.load(copy)
+
+
+def test_a_later_format_is_refused(copy):
+    manifest = orjson.loads((copy / "manifest.json").read_bytes())
+    (copy / "manifest.json").write_bytes(orjson.dumps(manifest | {"format": 99}))
+    with pytest.raises(ModelError, match="format 99"):
+        Model.load(copy)
+
+
+def test_other_folders_are_no_models(tmp_path):
+    with pytest.raises(ModelError, match="sakuin train"):
+        Model.load(tmp_path)
+    (tmp_path / "manifest.json").write_text("[]")
+    with pytest.raises(ModelError, match="damaged"):
+        Model.load(tmp_path)
+
+
+def test_saving_replaces_a_model_and_nothing_else(model, copy):
+    replace(model, keywords=model.keywords[::-1]).save(copy)
+    assert Model.load(copy).id != model.id
+    (copy / "notes.txt").write_text("mine")
+    with pytest.raises(ConfigError, match=r"notes\.txt"):
+        model.save(copy)
+    assert (copy / "notes.txt").read_text() == "mine"
+
+
+def test_a_failed_save_leaves_the_earlier_model(model, copy):
+    with pytest.raises(TypeError):
+        replace(model, encoder_name=object()).save(copy)
+    assert Model.load(copy).id == model.id
+    assert list(copy.parent.iterdir()) == [copy]
