@@ -121,7 +121,7 @@ def _from_number(number: float | Decimal) -> datetime:
             "Write the date out, as in 2024-01-05"
         )
     # Seconds, milliseconds, microseconds or nanoseconds: whichever falls before the year 5000.
-    per_second = next((unit for unit in (1, 10**3, 10**6) if abs(number) < unit * 10**11), 10**9)
+    per_second = next((unit for unit in (1, 10**3, 10**6) if number < unit * 10**11), 10**9)
     return _EPOCH + timedelta(microseconds=int(number * 10**6 // per_second))
 
 

@@ -26,8 +26,8 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     elif target.is_dir():
         raise ConfigError(f"{target} is a folder. Name a file to write.")
     elif target.exists() and not target.is_file():  # a pipe or a device must not be replaced
-        with target.open("wb") as file:
-            yield file
+        with target.open("wb") as device:
+            yield device
     elif target.suffix == ".gz":
         with _replacing(target) as file, gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
             yield cast(BinaryIO, packed)

@@ -24,7 +24,7 @@ _ENCODINGS = (*_UNICODE, "cp932", "euc_jis_2004", "cp1252")
 # Stands for bytes that do not decode, so that only their record is refused. No decoder yields it.
 UNDECODABLE = "\udfff"
 _MARK = "sakuin.mark"
-codecs.register_error(_MARK, lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK, lambda error: (UNDECODABLE, error.end))
 
 Line = tuple[int, str | DataError]  # its number, and its text or why it is refused
 

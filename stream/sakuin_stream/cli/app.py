@@ -68,8 +68,7 @@ def _load(name: str) -> Any:
     found = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
     if isinstance(found, typer.Typer):
         holder = _typer(help=found.info.help, no_args_is_help=True)
-        functions = {each.name: each.callback for each in found.registered_commands}
-        functions = {n or f.__name__: f for n, f in functions.items() if f}
+        functions = {c.name: c.callback for c in found.registered_commands if c.callback}
     else:
         holder, functions = _typer(), {name: found}
     for command_name, function in functions.items():

@@ -66,7 +66,8 @@ def _from_file(path: Path, root: Any) -> dict[str, _Setting]:
         name: {key for key, _ in _options(root.command.get_command(root, name))}
         for name in root.command.list_commands(root)
     }
-    top, own = {}, {}
+    top: dict[str, _Setting] = {}
+    own: dict[str, _Setting] = {}
     for key, value in _dashed(_read(path)):
         if key in known and isinstance(value, dict):
             table = _checked(_dashed(value), known[key], f"{path} [{key}]")
