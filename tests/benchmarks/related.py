@@ -10,11 +10,11 @@ import argparse
 from pathlib import Path
 
 import sakuin
+from sakuin.evaluation.collection import read_collection
 from sakuin.evaluation.judges import by_shared_readers, reads_of
 from sakuin.evaluation.methods import Sakuin, TfIdf, keyword_terms
 from sakuin.evaluation.split import split
 from sakuin.evaluation.statistics import mean, ndcg, ratio
-from sakuin.evaluation.texts import read_texts
 from sakuin.files import read_articles, read_clicks
 
 
@@ -31,8 +31,8 @@ class RelatedTask:
 
     def judged(self, model):
         """The held-out texts, the rows that are queries, and queries × texts gains."""
-        training = read_texts(model, self.split.training)
-        texts = read_texts(model, self.split.held_out).without_copies(training)
+        training = read_collection(model, self.split.training)
+        texts = read_collection(model, self.split.held_out).without_copies(training)
         _, later = reads_of(self.split.clicks, training, texts)
         judgements = by_shared_readers(later, self.seed, self.queries)
         return texts, judgements.queries[judgements.telling], judgements.gains[judgements.telling]

@@ -9,6 +9,11 @@ from tests.evaluation.conftest import evaluation  # noqa: F401
 MARKUP = '</title></svg><img src="gone.png"><b id="stray">{{ 7 * 7 }} &amp;'
 
 
+@pytest.fixture(scope="module")
+def worker():
+    """The page is a file, so this module's browser waits for no worker or broker."""
+
+
 @pytest.mark.parametrize("width", [390, 1200])
 def test_the_page_stands_alone_and_shows_text_as_text(browser, evaluation, tmp_path, width):  # noqa: F811
     measure = evaluation.measures[0]

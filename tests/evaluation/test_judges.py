@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from sakuin import Article, Keyword
 from sakuin.evaluation import judges
-from sakuin.evaluation.texts import read_texts
+from sakuin.evaluation.collection import read_collection
 from sakuin.text import MentionFinder
 
 
@@ -15,7 +15,7 @@ def position(model, keyword):
 
 def test_a_title_or_three_mentions_is_right_and_a_passing_one_is_not_judged(model):
     texts = [("喘息の話", ""), ("話", "喘息。喘息。喘息。"), ("話", "喘息。"), ("話", "天気。")]
-    found = judges.by_mentions(read_texts(model, [Article("a", *text) for text in texts]), 0)
+    found = judges.by_mentions(read_collection(model, [Article("a", *text) for text in texts]), 0)
     assert found.queries.tolist() == [position(model, "喘息")]
     np.testing.assert_array_equal(found.gains, [[1, 1, np.nan, 0]])
 
@@ -32,10 +32,10 @@ def test_hiding_takes_every_spelling_and_leaves_the_other_words():
 
 
 def test_each_keyword_is_hidden_once_and_the_model_finds_no_trace(model, sample):
-    whole, hidden = read_texts(model, sample.articles[:80]), []
+    whole, hidden = read_collection(model, sample.articles[:80]), []
     for keywords, articles in judges.hiding(whole.articles, model.keywords):
         assert whole.mentions[:, keywords].nnz
-        assert not read_texts(model, articles).mentions[:, keywords].nnz
+        assert not read_collection(model, articles).mentions[:, keywords].nnz
         hidden += keywords.tolist()
     assert sorted(hidden) == list(range(len(model.keywords)))
 
@@ -72,6 +72,6 @@ def test_related_articles_gain_by_the_cosine_of_their_readers():
 def test_a_copy_of_a_training_article_is_not_cold(model, sample):
     seen, new = sample.articles[:2]
     held_out = [replace(seen, id="copy"), new, replace(new, id="again")]
-    cold = read_texts(model, held_out).without_copies(read_texts(model, [seen]))
+    cold = read_collection(model, held_out).without_copies(read_collection(model, [seen]))
     assert [one.id for one in cold.articles] == [new.id]
     np.testing.assert_array_equal(cold.vectors, model.encode([new]).vectors)

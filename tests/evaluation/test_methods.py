@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 import sakuin
 from sakuin import Article
 from sakuin.evaluation import methods, talk
+from sakuin.evaluation.collection import read_collection
 from sakuin.evaluation.recall import neighbour_recall
-from sakuin.evaluation.texts import read_texts
 from sakuin.index.neighbours import Neighbours
 
 
@@ -21,11 +21,11 @@ def test_bm25_is_lucenes_formula():
 
 
 def test_search_needs_the_keyword_and_feedback_does_not(model, sample):
-    training, names = read_texts(model, sample.articles), methods.keyword_terms(model)
+    training, names = read_collection(model, sample.articles), methods.keyword_terms(model)
     keyword = np.array([[one.keyword for one in model.keywords].index("喘息")])
     about = next(one for one in sample.articles if "喘息" in one.title and len(one.body) > 150)
     bodies = ["喘息の話", re.sub("喘息|気管支", "、", about.body), "zzzz"]
-    texts = read_texts(model, [Article("a", "", body) for body in bodies])
+    texts = read_collection(model, [Article("a", "", body) for body in bodies])
 
     def listed(method):
         return np.isfinite(method.listings(texts, keyword)[0]).tolist()
@@ -36,7 +36,7 @@ def test_search_needs_the_keyword_and_feedback_does_not(model, sample):
 
 def test_sakuin_is_scored_on_what_the_indexer_lists(model, sample):
     articles = sample.articles[:60]
-    scores = methods.Sakuin(model).listings(read_texts(model, articles), np.array([0]))[0]
+    scores = methods.Sakuin(model).listings(read_collection(model, articles), np.array([0]))[0]
     with sakuin.Indexer(model, min_score=0, half_life=None) as indexer:
         indexer.add(articles)
         page = indexer.listing(model.keywords[0].keyword).items

@@ -50,9 +50,9 @@ def test_clicks_on_held_out_articles_teach_no_method_anything(sample, evaluation
     assert f"of {len(labels)} labels are on a known keyword" in blind.notes[-1]
 
 
-@pytest.mark.parametrize("keywords", [["糖尿病", "喘息"], ["ゾルゲルタ"]])
-def test_what_the_data_cannot_tell_is_skipped_with_the_reason(sample, keywords, capsys):
+def test_what_the_data_cannot_tell_is_skipped_with_the_reason(sample, capsys):
     articles = [replace(one, published_at=None) for one in sample.articles[:150]]
+    keywords = ["糖尿病", "喘息", "ゾルゲルタ"]
     found = evaluate([*articles, Article("blank")], keywords, labels=[Label("喘息", "gone")])
     assert (found.measures, found.split_at) == ((), None)
     assert reasons(found)["hidden"].startswith("It needs 10 keywords")

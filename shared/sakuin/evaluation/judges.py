@@ -8,7 +8,7 @@ from scipy import special
 
 from sakuin.arrays import Floats, Rows, Sparse, row_of_entries, with_data
 from sakuin.clicks.readers import read_matrix
-from sakuin.evaluation.texts import Texts
+from sakuin.evaluation.collection import Collection
 from sakuin.events import Article, Click, Keyword
 from sakuin.text import MentionFinder, Span
 
@@ -35,7 +35,7 @@ class Judgements:
         return np.flatnonzero((self.gains > 0).any(axis=1) & (self.gains == 0).any(axis=1))
 
 
-def by_mentions(held_out: Texts, seed: int) -> Judgements:
+def by_mentions(held_out: Collection, seed: int) -> Judgements:
     """Right: the keyword is in the title, or three times in the body. Fewer are not judged."""
     strengths = held_out.strengths
     keywords = choose_queries(strengths.indices[strengths.data == 1], seed)
@@ -62,7 +62,9 @@ def hiding(
         yield np.arange(turn, len(keywords), HIDING_ROUNDS), cut
 
 
-def reads_of(clicks: Iterable[Click], training: Texts, held_out: Texts) -> tuple[Sparse, Sparse]:
+def reads_of(
+    clicks: Iterable[Click], training: Collection, held_out: Collection
+) -> tuple[Sparse, Sparse]:
     """Readers × training articles, and the same readers × held-out articles."""
     reads = read_matrix(clicks, [one.id for one in (*training.articles, *held_out.articles)])
     return reads[:, : len(training)], reads[:, len(training) :]

@@ -4,6 +4,7 @@ All read the same terms, from text cleaned in the same way, and know the same sy
 difference between them comes from ranking alone.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
@@ -20,10 +21,11 @@ from sakuin.arrays import (
     unit_sparse_rows,
     with_data,
 )
-from sakuin.embedding.scdv import Scdv
-from sakuin.embedding.terms import count_terms, weigh_terms
+from sakuin.embedding.scdv import Scdv, train_scdv
+from sakuin.embedding.terms import count_terms
+from sakuin.embedding.words import WordsConfig, train_word_vectors
+from sakuin.evaluation.collection import Collection
 from sakuin.evaluation.statistics import DEPTH
-from sakuin.evaluation.texts import Texts
 from sakuin.events import Article
 from sakuin.index.indexer import Indexer
 from sakuin.model import Model
@@ -33,14 +35,16 @@ Scores: TypeAlias = NDArray[np.floating]
 
 _K1, _B = 1.2, 0.75
 _ALPHA, _BETA, _GAMMA = 1.0, 0.75, 0.15
+_WORDS_READ = 8_000_000
+_MOST_EPOCHS = 20
 _WHOLE_VECTORS = 1_000  # at once, of 48 kB each
 
 
 class Method(Protocol):
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
         """For the model's keywords at these positions."""
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
+    def related(self, texts: Collection, articles: Rows) -> Scores:
         """For these rows of `texts`."""
 
 
@@ -48,10 +52,10 @@ class Method(Protocol):
 class Sakuin:
     model: Model
 
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
         return _if_positive(texts.scores[:, keywords].T.toarray())
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
+    def related(self, texts: Collection, articles: Rows) -> Scores:
         """By the path that users call: candidates from hnswlib, then reranking."""
         rows = {article.id: row for row, article in enumerate(texts.articles)}
         scores = np.full((len(articles), len(texts)), -np.inf)
@@ -69,13 +73,13 @@ class Bm25:
 
     names: Sparse
 
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
         lengths = texts.counts.sum(axis=1)
         by_words = self.names[keywords] @ _bm25(texts.counts, lengths).T
         by_phrase = _bm25(texts.mentions[:, keywords], lengths).T
         return _if_positive((by_words + by_phrase).toarray())
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
+    def related(self, texts: Collection, articles: Rows) -> Scores:
         weights = _bm25(texts.counts, texts.counts.sum(axis=1))
         return _if_positive((texts.counts[articles].sqrt() @ weights.T).toarray())
 
@@ -90,18 +94,25 @@ class TfIdf:
 
     names: Sparse
     idf: Floats
-    training: Texts
+    training: Collection
 
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
-        named = Sparse(self.training.strengths[:, keywords].T @ self.training.terms)
-        queries = _ALPHA * weigh_terms(self.names[keywords], self.idf)
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
+        known = self._weigh(self.training.counts)
+        named = Sparse(self.training.strengths[:, keywords].T @ known)
+        queries = _ALPHA * self._weigh(self.names[keywords])
         queries += _BETA * unit_sparse_rows(named)
-        usual = unit_rows(self.training.terms.sum(axis=0)[None])[0]
+        usual = unit_rows(known.sum(axis=0)[None])[0]
         queries = with_data(queries, (queries.data - _GAMMA * usual[queries.indices]).clip(0))
-        return _if_positive((queries @ texts.terms.T).toarray())
+        return _if_positive((queries @ self._weigh(texts.counts).T).toarray())
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
-        return _if_positive((texts.terms[articles] @ texts.terms.T).toarray())
+    def related(self, texts: Collection, articles: Rows) -> Scores:
+        vectors = self._weigh(texts.counts)
+        return _if_positive((vectors[articles] @ vectors.T).toarray())
+
+    def _weigh(self, counts: Sparse) -> Sparse:
+        """(1 + log count) × idf, in rows of length 1."""
+        weights = (1 + np.log(counts.data)) * self.idf[counts.indices]
+        return unit_sparse_rows(with_data(counts, weights))
 
 
 @dataclass(frozen=True)
@@ -111,9 +122,9 @@ class ScdvCosine:
 
     scdv: Scdv
     names: Sparse
-    training: Texts
+    training: Collection
 
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
         strengths = self.training.strengths[:, keywords]
         naming = np.flatnonzero(np.diff(strengths.indptr))
         queries = self._embed(self.names[keywords])
@@ -122,14 +133,14 @@ class ScdvCosine:
             centroids += strengths[rows].T @ self._embed(self.training.counts[rows])
         return self._cosines(queries + unit_rows(centroids), texts)
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
+    def related(self, texts: Collection, articles: Rows) -> Scores:
         return self._cosines(self._embed(texts.counts[articles]), texts)
 
     def _embed(self, counts: Sparse) -> Floats:
         width = self.scdv.clusters.shape[1] * self.scdv.word_vectors.shape[1]
         return unit_rows(replace(self.scdv, kept=np.arange(width)).transform(counts))
 
-    def _cosines(self, queries: Floats, texts: Texts) -> Scores:
+    def _cosines(self, queries: Floats, texts: Collection) -> Scores:
         parts = (self._embed(texts.counts[rows]) for rows in _in_parts(np.arange(len(texts))))
         return _if_positive(np.hstack([queries @ part.T for part in parts]))
 
@@ -140,10 +151,10 @@ class Chance:
 
     random: np.random.Generator
 
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
         return self.random.random((len(keywords), len(texts)))
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
+    def related(self, texts: Collection, articles: Rows) -> Scores:
         return self.listings(texts, articles)
 
 
@@ -152,6 +163,15 @@ def keyword_terms(model: Model) -> Sparse:
     names = [Article("", "", "、".join((one.keyword, *one.synonyms))) for one in model.keywords]
     counts = count_terms(model.analyzer.read(names), len(model.analyzer.vocabulary))
     return with_data(counts, np.ones_like(counts.data))
+
+
+def thorough_scdv(model: Model, training: Collection, names: Sparse, seed: int) -> Scdv:
+    """Sakuin trains its word vectors briefly, since it leans on them little. The methods that
+    have nothing else deserve better ones."""
+    read, vocabulary = model.analyzer.read(training.articles), model.analyzer.vocabulary
+    config = WordsConfig(epochs=min(math.ceil(_WORDS_READ / len(read.tokens)), _MOST_EPOCHS))
+    words = train_word_vectors(read.tokens, read.offsets, vocabulary, config, seed)
+    return train_scdv(words, model.scdv.idf, training.counts, names, seed)
 
 
 def _in_parts(rows: Rows) -> Iterator[Rows]:

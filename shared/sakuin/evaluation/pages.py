@@ -3,10 +3,10 @@
 import numpy as np
 
 from sakuin.arrays import Floats, with_data
+from sakuin.evaluation.collection import Collection
 from sakuin.evaluation.methods import Scores
 from sakuin.evaluation.results import PageQuality, PageSizes
 from sakuin.evaluation.statistics import mean, ranked_gains, ratio
-from sakuin.evaluation.texts import Texts
 from sakuin.index.settings import ListingSettings
 
 _UNJUDGED = -1
@@ -23,7 +23,7 @@ def page_quality(scores: Scores, gains: Floats, min_score: float, top: int) -> P
     return PageQuality(min_score, ratio(right, judged), ratio(right, wanted), mean(length))
 
 
-def page_sizes(held_out: Texts, settings: ListingSettings) -> PageSizes:
+def page_sizes(held_out: Collection, settings: ListingSettings) -> PageSizes:
     passing = with_data(held_out.scores, held_out.scores.data >= settings.min_score)
     scores = passing.multiply(held_out.scores).tocsc()
     scores.eliminate_zeros()

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from sakuin.clicks.readers import read_matrix
 from sakuin.errors import ConfigError, DataError
 from sakuin.evaluation import methods
+from sakuin.evaluation.collection import Collection, read_collection
 from sakuin.evaluation.judges import reads_of
 from sakuin.evaluation.labels import Label, read_labels
 from sakuin.evaluation.measures import LABELS, OURS, READERS, RELATED, UNNAMED
@@ -18,13 +19,13 @@ from sakuin.evaluation.results import Evaluation, Measure, Skipped
 from sakuin.evaluation.split import LEAST_HELD_OUT, Split, split
 from sakuin.evaluation.statistics import CONFIDENCE, DEPTH
 from sakuin.evaluation.talk import train_talk
-from sakuin.evaluation.texts import Texts, read_texts
-from sakuin.evaluation.trial import Progress, Trial
+from sakuin.evaluation.trial import Trial
 from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.index.settings import ListingSettings
 from sakuin.model import Model
 from sakuin.ranking import DEFAULT_MIN_SCORE
 from sakuin.training import TrainConfig, train
+from sakuin.training.pipeline import Progress
 
 
 def evaluate(
@@ -55,8 +56,8 @@ def evaluate(
 
     notes = list(parts.notes)
     with threadpool_limits(1):  # as in training, so that no figure depends on the machine's cores
-        progress("Training the alternatives", 0, None)
-        training = read_texts(model, parts.training)
+        progress("Training the alternatives", 0, 1)
+        training = read_collection(model, parts.training)
         cold = _cold_texts(model, parts, training, notes)
         rivals = _methods(model, training, parts, config.seed, notes)
         trial = Trial(model, rivals, training, cold, settings, config.seed, progress)
@@ -94,8 +95,8 @@ def evaluate(
     )
 
 
-def _cold_texts(model: Model, parts: Split, training: Texts, notes: list[str]) -> Texts:
-    cold = read_texts(model, parts.held_out).without_copies(training)
+def _cold_texts(model: Model, parts: Split, training: Collection, notes: list[str]) -> Collection:
+    cold = read_collection(model, parts.held_out).without_copies(training)
     copies = len(parts.held_out) - len(cold)
     if len(cold) < LEAST_HELD_OUT / 2:
         raise DataError(
@@ -108,17 +109,18 @@ def _cold_texts(model: Model, parts: Split, training: Texts, notes: list[str]) -
 
 
 def _methods(
-    model: Model, training: Texts, parts: Split, seed: int, notes: list[str]
+    model: Model, training: Collection, parts: Split, seed: int, notes: list[str]
 ) -> dict[str, methods.Method]:
     names = methods.keyword_terms(model)
+    scdv = methods.thorough_scdv(model, training, names, seed)
     found: dict[str, methods.Method] = {
         OURS: methods.Sakuin(model),
         "bm25": methods.Bm25(names),
         "tfidf": methods.TfIdf(names, model.scdv.idf, training),
-        "scdv": methods.ScdvCosine(model.scdv, names, training),
+        "scdv": methods.ScdvCosine(scdv, names, training),
     }
     reads = read_matrix(parts.training_clicks, [one.id for one in training.articles])
-    if talk := train_talk(training, reads, model.scdv, names, seed):
+    if talk := train_talk(training, reads, scdv, names, seed):
         found["talk"] = talk
     else:
         notes.append(

@@ -18,8 +18,8 @@ import numpy as np
 from sakuin.arrays import Floats, Rows, Sparse, unit_rows
 from sakuin.clicks.space import READER_SPACES
 from sakuin.embedding.scdv import Scdv
+from sakuin.evaluation.collection import Collection
 from sakuin.evaluation.methods import Scores
-from sakuin.evaluation.texts import Texts
 
 _ALIKE, _UNLIKE = 0.8, 0.0
 _FACTORS = 20
@@ -38,16 +38,17 @@ Examples = tuple[Rows, Rows]
 @dataclass(frozen=True)
 class Talk:
     booster: Any
+    scdv: Scdv
     keyword_vectors: Floats
 
-    def listings(self, texts: Texts, keywords: Rows) -> Scores:
+    def listings(self, texts: Collection, keywords: Rows) -> Scores:
         return self._predict(self.keyword_vectors[keywords], texts)
 
-    def related(self, texts: Texts, articles: Rows) -> Scores:
-        return self._predict(unit_rows(texts.scdv[articles]), texts)
+    def related(self, texts: Collection, articles: Rows) -> Scores:
+        return self._predict(unit_rows(self.scdv.transform(texts.counts[articles])), texts)
 
-    def _predict(self, queries: Floats, texts: Texts) -> Scores:
-        vectors = unit_rows(texts.scdv)
+    def _predict(self, queries: Floats, texts: Collection) -> Scores:
+        vectors = unit_rows(self.scdv.transform(texts.counts))
         scores = np.full((len(queries), len(texts)), -np.inf)
         for row in np.flatnonzero(queries.any(axis=1)):
             products = vectors * queries[row]
@@ -55,11 +56,13 @@ class Talk:
         return scores
 
 
-def train_talk(training: Texts, reads: Sparse, scdv: Scdv, names: Sparse, seed: int) -> Talk | None:
+def train_talk(
+    training: Collection, reads: Sparse, scdv: Scdv, names: Sparse, seed: int
+) -> Talk | None:
     """None if the articles give no like and unlike pairs to learn from."""
     import xgboost
 
-    articles, keywords = unit_rows(training.scdv), unit_rows(scdv.transform(names))
+    articles, keywords = (unit_rows(scdv.transform(each)) for each in (training.counts, names))
     # The talk's fastText has a vector for any word. Where ours has none, the articles stand in.
     unknown = np.flatnonzero(~keywords.any(axis=1))
     keywords[unknown] = unit_rows(training.strengths[:, unknown].T @ articles)
@@ -80,7 +83,7 @@ def train_talk(training: Texts, reads: Sparse, scdv: Scdv, names: Sparse, seed: 
     labels = np.repeat([1, 0], len(alike))
     rows = xgboost.QuantileDMatrix(np.vstack([alike, unlike]), labels, max_bin=_BINS, nthread=1)
     options = {**_BOOSTING, "max_bin": _BINS, "nthread": 1, "seed": seed}
-    return Talk(xgboost.train(options, rows, _TREES), keywords)
+    return Talk(xgboost.train(options, rows, _TREES), scdv, keywords)
 
 
 def sharing_keywords(mentions: Sparse, random: np.random.Generator) -> Examples:

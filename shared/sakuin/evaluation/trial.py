@@ -1,31 +1,30 @@
 """Puts each question to every method, or says why the data cannot answer it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sakuin.arrays import Rows, Sparse
 from sakuin.evaluation import judges, measures
+from sakuin.evaluation.collection import Collection, read_collection
 from sakuin.evaluation.judges import Judgements
 from sakuin.evaluation.labels import Label, by_labels
 from sakuin.evaluation.measures import EDITORS, HIDDEN, READERS, RELATED, UNNAMED, Question
 from sakuin.evaluation.methods import Method, Scores
 from sakuin.evaluation.results import Measure, Skipped
 from sakuin.evaluation.statistics import LEAST_QUERIES
-from sakuin.evaluation.texts import Texts, read_texts
 from sakuin.index.settings import ListingSettings
 from sakuin.model import Model
-
-Progress = Callable[[str, float, float | None], None]
+from sakuin.training.pipeline import Progress
 
 
 @dataclass(frozen=True)
 class Trial:
     model: Model
     methods: Mapping[str, Method]
-    training: Texts
-    held_out: Texts
+    training: Collection
+    held_out: Collection
     settings: ListingSettings
     seed: int
     progress: Progress
@@ -39,7 +38,7 @@ class Trial:
         keywords = [self.model.keywords[position] for position in judgements.queries]
         for turn, (rows, articles) in enumerate(judges.hiding(self.held_out.articles, keywords)):
             self.progress(HIDDEN.title, turn, judges.HIDING_ROUNDS)
-            texts = read_texts(self.model, articles)
+            texts = read_collection(self.model, articles)
             for name, method in self.methods.items():
                 scores[name][rows] = method.listings(texts, judgements.queries[rows])
         return self._compare(HIDDEN, judgements, scores)

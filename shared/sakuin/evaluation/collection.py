@@ -19,16 +19,13 @@ _COMPARED_PER_ANCHOR = 50  # a template's sentence may be shared by thousands
 
 
 @dataclass(frozen=True)
-class Texts:
+class Collection:
     """Every field has a row for each article."""
 
     articles: list[Article]
     """As plain text, without markup, boilerplate or dates."""
     cards: list[Card]
     counts: Sparse
-    terms: Sparse
-    """TF-IDF, in rows of length 1."""
-    scdv: Floats
     vectors: Floats
     mentions: Sparse
     """By keyword: how often it is named, a title counting `TITLE_WEIGHT` times."""
@@ -43,7 +40,7 @@ class Texts:
         """By keyword: 1 for a mention in the title or three in the body, and less for fewer."""
         return with_data(self.mentions, np.minimum(self.mentions.data / TITLE_WEIGHT, 1))
 
-    def without_copies(self, seen: "Texts") -> "Texts":
+    def without_copies(self, seen: "Collection") -> "Collection":
         """A copy of an article that training saw is not cold, and no story should count twice."""
         earlier: dict[bytes, deque[Card]] = defaultdict(lambda: deque(maxlen=_COMPARED_PER_ANCHOR))
         kept = []
@@ -55,42 +52,38 @@ class Texts:
                 group.append(card)
         rows = np.array(kept, np.int64)
         articles, cards, *arrays = (getattr(self, field.name) for field in fields(self))
-        return Texts(
+        return Collection(
             [articles[row] for row in kept],
             [cards[row] for row in kept],
             *(array[rows] for array in arrays),
         )
 
 
-def read_texts(model: Model, articles: Iterable[Article]) -> Texts:
+def read_collection(model: Model, articles: Iterable[Article]) -> Collection:
     parts = [_read_batch(model, batch) for batch in article_batches(articles, lambda one: one)]
-    return Texts(
+    return Collection(
         articles=[one for part in parts for one in part.articles],
         cards=[one for part in parts for one in part.cards],
         counts=sparse.vstack([part.counts for part in parts], format="csr"),
-        terms=sparse.vstack([part.terms for part in parts], format="csr"),
-        scdv=np.vstack([part.scdv for part in parts]),
         vectors=np.vstack([part.vectors for part in parts]),
         mentions=sparse.vstack([part.mentions for part in parts], format="csr"),
         scores=sparse.vstack([part.scores for part in parts], format="csr"),
     )
 
 
-def _read_batch(model: Model, articles: Sequence[Article]) -> Texts:
+def _read_batch(model: Model, articles: Sequence[Article]) -> Collection:
     encoded = model.encode(articles)
     matches = model.match(encoded, model.keyword_set(model.keywords))
     documents, named = encoded.documents, matches.mentions
     shape = len(articles), len(model.keywords)
     times = (TITLE_WEIGHT * named.in_title + named.in_body).astype(np.float32)
-    return Texts(
+    return Collection(
         articles=[
             Article(one.id, documents.title(row), documents.body(row), one.source)
             for row, one in enumerate(articles)
         ],
         cards=list(map(Card.of, articles, signatures(documents.passages))),
         counts=encoded.counts,
-        terms=encoded.terms,
-        scdv=encoded.scdv,
         vectors=encoded.vectors,
         mentions=Sparse((times, (named.article, named.keyword)), shape=shape),
         scores=Sparse((matches.score, (matches.article, matches.keyword)), shape=shape),
