@@ -125,8 +125,6 @@ class Endpoints:
         for each in self._endpoints:
             path = _PATH_PARAMETER.sub(r"{\1:.+}", each.path)  # ours may hold slashes and braces
             routes.append(web.route(each.method, path, each.handle))
-            if each.method == "GET":
-                routes.append(web.head(path, each.handle))
         return routes
 
     @cached_property
