@@ -51,6 +51,11 @@ def paired_cosines(left: Bytes | Floats, right: Bytes | Floats) -> Floats:
     return products * np.float32(LENGTH**-2)
 
 
+def saturate(amounts: Floats | Rows, half: float) -> Floats:
+    """From 0 towards 1, and ½ at `half`."""
+    return (amounts / (amounts + half)).astype(np.float32, copy=False)
+
+
 def row_of_entries(matrix: Sparse) -> Rows:
     """The row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))

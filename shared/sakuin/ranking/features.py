@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sakuin.arrays import Floats, paired_cosines
+from sakuin.arrays import Floats, paired_cosines, saturate
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.candidates import Pairs, Standing
 from sakuin.ranking.profiles import Profiles
@@ -55,7 +55,7 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "profile_for_keyword": lambda c: c.pairs.profile / c.profiles.spread[c.pairs.keyword],
     "cosine": lambda c: c.pairs.cosine,
     "closeness": lambda c: c.pairs.closeness,
-    "roots": lambda c: c.pairs.roots,
+    "roots": lambda c: saturate(c.pairs.roots, 2),
     "scdv": _scdv_products,
     **{f"scdv_{band}": partial(_scdv_band, band=band) for band in range(_SCDV_BANDS)},
     **{f"mutual_{mean}": partial(_mutual, mean=mean) for mean in MEANS},
@@ -65,11 +65,10 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "encoder": lambda c: paired_cosines(
         c.texts.sentences[c.pairs.article], c.profiles.sentences[c.pairs.keyword]
     ),
-    "in_title": lambda c: c.pairs.in_title,
-    "in_body": lambda c: c.pairs.in_body,
+    "in_title": lambda c: saturate(c.pairs.in_title, 2),
+    "in_body": lambda c: saturate(c.pairs.in_body, 2),
     "earliness": lambda c: (c.pairs.in_title + c.pairs.in_body > 0) * 100 / (100 + c.pairs.first),
-    "length": lambda c: np.diff(c.texts.counts.indptr)[c.pairs.article],
-    "support": lambda c: c.profiles.support[c.pairs.keyword],
+    "support": lambda c: saturate(c.profiles.support[c.pairs.keyword], 50),
 }
 
 DEFAULT_FEATURES = (
@@ -81,7 +80,6 @@ DEFAULT_FEATURES = (
     "in_title",
     "in_body",
     "earliness",
-    "length",
     "support",
 )
 """The rest are left out because they did not help (docs/benchmarks.md)."""

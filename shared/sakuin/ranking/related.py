@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sakuin.arrays import Floats, Rows, cosines
+from sakuin.arrays import Floats, Rows, cosines, saturate
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.signals import tversky
 
@@ -16,7 +16,7 @@ def related_features(asking: Texts, offered: Texts, left: Rows, right: Rows) -> 
         (asking.terms @ offered.terms.T).toarray()[left, right],
         cosines(asking.scdv, offered.scdv)[left, right],
         tversky(asking.named, offered.named, left, right),
-        np.diff(asking.terms.indptr)[left],
-        np.diff(offered.terms.indptr)[right],
+        saturate(np.diff(asking.terms.indptr)[left], 50),
+        saturate(np.diff(offered.terms.indptr)[right], 50),
     )
     return np.column_stack(columns).astype(np.float32)

@@ -26,7 +26,7 @@ _PARAMETERS = {
     "nthread": 1,  # a second thread is many times slower on a busy machine
 }
 _RANKING = {"lambdarank_pair_method": "mean", "ndcg_exp_gain": False, "min_child_weight": 0.1}
-_CALIBRATION_ROWS = 50_000
+_LOGISTIC_ROWS = 30_000
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Examples:
 @dataclass(frozen=True)
 class Reranker:
     features: tuple[str, ...]
+    blend: Floats
+    """A linear blend of the features, which the trees correct. It is smooth where they step."""
     trees: bytes
     """In XGBoost's own UBJSON format."""
     calibration: NDArray[np.float64]
@@ -66,14 +68,14 @@ class Reranker:
         margins: Floats = self._booster.inplace_predict(
             features, predict_type="margin", validate_features=False
         )
-        return margins
+        return margins + _blended(features, self.blend)
 
     def contributions(self, features: Floats) -> NDArray[np.float64]:
         """Rows × features: what each adds to the log-odds."""
         import xgboost
 
         parts = self._booster.predict(xgboost.DMatrix(features, nthread=1), pred_contribs=True)
-        scaled: NDArray[np.float64] = parts[:, :-1] * self.calibration[0]
+        scaled: NDArray[np.float64] = (parts[:, :-1] + features * self.blend) * self.calibration[0]
         return scaled
 
     @cached_property
@@ -105,10 +107,17 @@ def train_reranker(
     """
     import xgboost
 
+    some = slice(None, None, -(-len(examples.labels) // _LOGISTIC_ROWS))
+    features, labels, sizes = examples.features[some], examples.labels[some], examples.sizes[some]
+    least = [None if name in free else 0.0 for name in examples.names]
+    *weights, offset = _fit_logistic(features, labels, least)
+    blend = np.array(weights, np.float32)
+
     rows = rows[np.argsort(examples.queries[rows], kind="stable")]
     parameters = {
         **_PARAMETERS,
-        **(_RANKING if loss.startswith("rank") else {"base_score": 0.1}),
+        **(_RANKING if loss.startswith("rank") else {}),
+        "base_score": 0.5,
         "objective": loss,
         "monotone_constraints": tuple(int(name not in free) for name in examples.names),
         "seed": seed,
@@ -116,28 +125,36 @@ def train_reranker(
     matrix = xgboost.QuantileDMatrix(
         examples.features[rows],
         examples.labels[rows],
+        base_margin=_blended(examples.features[rows], blend) + offset,
         qid=examples.queries[rows],
         max_bin=_BINS,
         nthread=1,
     )
     trees = bytes(xgboost.train(parameters, matrix, _TREES).save_raw("ubj"))
-    some = slice(None, None, -(-len(examples.labels) // _CALIBRATION_ROWS))
-    margins = Reranker(examples.names, trees, np.zeros(3)).margins(examples.features[some])
-    calibration = _calibrate(margins, examples.sizes[some], examples.labels[some])
-    return Reranker(examples.names, trees, calibration)
+    margins = Reranker(examples.names, blend, trees, np.zeros(3)).margins(features)
+    calibration = _fit_logistic(np.column_stack([margins, np.log1p(sizes)]), labels, [0.1, None])
+    return Reranker(examples.names, blend, trees, calibration)
 
 
-def _calibrate(margins: Floats, sizes: Floats, labels: Floats) -> NDArray[np.float64]:
-    """Platt scaling, held back by a small penalty where a few examples separate perfectly."""
+def _blended(features: Floats, blend: Floats) -> Floats:
+    """Summed a row at a time, not by BLAS, so that the batch cannot change the last bit."""
+    sums: Floats = (features * blend).sum(axis=1)
+    return sums
+
+
+def _fit_logistic(
+    columns: Floats, labels: Floats, least: list[float | None]
+) -> NDArray[np.float64]:
+    """Weights no lower than `least`, then the offset. The labels may lie between 0 and 1."""
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    inputs = np.column_stack([margins, np.log1p(sizes), np.ones(len(labels))])
+    inputs = np.column_stack([columns, np.ones(len(labels))])
 
     def cost(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         logits = inputs @ weights
         loss = (np.logaddexp(0, logits) - labels * logits).sum() + weights @ weights / 2
         return loss, inputs.T @ (expit(logits) - labels) + weights
 
-    bounds = [(0.1, None), (None, None), (None, None)]
-    return np.asarray(minimize(cost, [1.0, 0, 0], jac=True, bounds=bounds).x)
+    bounds = [(bound, None) for bound in (*least, None)]
+    return np.asarray(minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x)

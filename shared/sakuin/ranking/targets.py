@@ -14,10 +14,10 @@ _ROOT_STRENGTH = 0.7
 
 
 def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
-    """Articles × keywords: half the strength of the mention, and half reader affinity.
+    """Articles × keywords: (m + a + m·a) / 3, for mention strength m and reader affinity a.
 
-    An article with no readers has the mention alone. A mention in the title, or three in the
-    body, has strength 1. `roots` counts the words that share a root with the keyword.
+    An article with no readers has m alone. A mention in the title, or three in the body, has
+    strength 1. `roots` counts the words that share a root with the keyword, which count for less.
     """
     times = (TITLE_WEIGHT * mentions.in_title + mentions.in_body).astype(np.float32)
     named = Sparse((times, (mentions.article, mentions.keyword)), shape=roots.shape)
@@ -31,8 +31,8 @@ def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
         ],
         format="csr",
     )
-    share = np.where(reads.sum(axis=0) > 0, 0.5, 1).astype(np.float32)
-    return Sparse(sparse.diags_array(share) @ mention + by_readers / 2)
+    share = np.where(reads.sum(axis=0) > 0, 1 / 3, 1).astype(np.float32)
+    return Sparse(sparse.diags_array(share) @ mention + (by_readers + by_readers * mention) / 3)
 
 
 def _strength(times: Sparse) -> Sparse:
