@@ -1,5 +1,6 @@
 """Running `sakuin worker` as a process of its own, and watching it from outside."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -141,5 +142,11 @@ class WorkerProcess:
     def wait_caught_up(self, timeout=PATIENCE):
         """Wait until the listings reflect all that has been sent."""
         self.wait_for("Starting")
-        wait_until_caught_up(self.cluster, timeout)
-        return self
+        deadline, patience = time.monotonic() + timeout, 10
+        while True:
+            with contextlib.suppress(TimeoutError):
+                wait_until_caught_up(self.cluster, min(patience, deadline - time.monotonic()))
+                return self
+            assert self.running, self.log()
+            assert time.monotonic() < deadline, "The worker has not caught up"
+            patience *= 2

@@ -4,8 +4,8 @@ import pytest
 from aiokafka import TopicPartition
 
 from sakuin.errors import ConfigError
-from sakuin_stream.worker import state
-from sakuin_stream.worker.state import Store, drop_other_generations, hold_state_folder
+from sakuin_stream.worker.lanes import state
+from sakuin_stream.worker.lanes.state import Store, drop_other_generations, hold_state_folder
 
 PARTITION = TopicPartition("topic", 0)
 
@@ -39,9 +39,18 @@ def test_contents_and_offsets_commit_together(folder):
     ],
     ids=["replaced", "cut", "overwritten"],
 )
-def test_a_damaged_database_starts_afresh(folder, damage):
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_damaged_database_starts_afresh(folder, damage, killed):
+    if killed:
+        (folder / "state.sha256").unlink()
     path = folder / "state.sqlite"
     path.write_bytes(damage(path.read_bytes()))
+    assert Store(folder, "run").read == {}
+
+
+def test_one_changed_letter_is_noticed_after_a_clean_stop(folder):
+    path = folder / "state.sqlite"
+    path.write_bytes(path.read_bytes().replace(b"xxx", b"xyx", 1))
     assert Store(folder, "run").read == {}
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sakuin_stream.worker.suspects import Suspects
+from sakuin_stream.worker.lanes.suspects import Suspects
 
 
 def record_at(offset, value=None):

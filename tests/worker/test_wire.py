@@ -11,8 +11,8 @@ from sakuin.events import Article
 from sakuin.index.matches import Card, Match
 from sakuin.index.shard import ShardOutput
 from sakuin.index.versions import Arrival, Versioned
-from sakuin_stream.worker import wire
-from sakuin_stream.worker.generation import Generation
+from sakuin_stream.worker.coordination.generation import Generation
+from sakuin_stream.worker.lanes import wire
 
 GENERATION = Generation("p", "model", "name", "intake", {"p.listings": 3})
 

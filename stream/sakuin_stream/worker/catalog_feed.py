@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from sakuin.events import Edit, Keyword, ReadOptions, parse_message
 from sakuin.index.catalog import Catalog
 from sakuin_stream.kafka import Record
+from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.tail import Offsets
+from sakuin_stream.worker.transport.tail import Offsets
 
 
 class Edition(NamedTuple):

@@ -17,12 +17,12 @@ from sakuin.index.scoring import Scorer
 from sakuin.model import Model
 from sakuin.ranking.reranker import load_xgboost_alone
 from sakuin_stream.worker.config import WorkerConfig
-from sakuin_stream.worker.control import open_control
-from sakuin_stream.worker.failures import run_plainly
-from sakuin_stream.worker.generation import Generation, prepare_generation
-from sakuin_stream.worker.logs import start_logging
-from sakuin_stream.worker.server import bind, serve
-from sakuin_stream.worker.state import hold_state_folder
+from sakuin_stream.worker.coordination.control import open_control
+from sakuin_stream.worker.coordination.generation import Generation, prepare_generation
+from sakuin_stream.worker.lanes.state import hold_state_folder
+from sakuin_stream.worker.serving.logs import start_logging
+from sakuin_stream.worker.serving.server import bind, serve
+from sakuin_stream.worker.transport.failures import run_plainly
 from sakuin_stream.worker.worker import Worker
 
 log = logging.getLogger(__name__)

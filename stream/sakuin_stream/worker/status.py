@@ -7,11 +7,11 @@ from typing import Literal, TypeVar
 
 from sakuin.errors import ConfigError
 from sakuin_stream.kafka import Cluster, TopicError, admin_client
-from sakuin_stream.worker.activation import activate, retire_generations
-from sakuin_stream.worker.control import Control, open_control
-from sakuin_stream.worker.failures import run_plainly
-from sakuin_stream.worker.generation import Generation, control_topic
-from sakuin_stream.worker.progress import catch_up, lags
+from sakuin_stream.worker.coordination.activation import activate, retire_generations
+from sakuin_stream.worker.coordination.control import Control, open_control
+from sakuin_stream.worker.coordination.generation import Generation, control_topic
+from sakuin_stream.worker.coordination.progress import catch_up, lags
+from sakuin_stream.worker.transport.failures import run_plainly
 
 T = TypeVar("T")
 

@@ -12,19 +12,19 @@ from aiokafka.errors import KafkaError
 from sakuin.errors import ConfigError
 from sakuin.model import Model
 from sakuin_stream.kafka import BrokerError
-from sakuin_stream.worker.activation import Succession
 from sakuin_stream.worker.catalog_feed import CatalogFeed
 from sakuin_stream.worker.config import WorkerConfig
-from sakuin_stream.worker.control import HEARTBEAT_SECONDS, Control, Heartbeat
-from sakuin_stream.worker.driver import Driver
+from sakuin_stream.worker.coordination.activation import Succession
+from sakuin_stream.worker.coordination.control import HEARTBEAT_SECONDS, Control, Heartbeat
+from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.index_lane import IndexLane
-from sakuin_stream.worker.lane import Context
-from sakuin_stream.worker.lanes import Lanes
-from sakuin_stream.worker.metrics import Metrics
-from sakuin_stream.worker.state import drop_other_generations
-from sakuin_stream.worker.tail import Follower
+from sakuin_stream.worker.lanes.assigned import Lanes
+from sakuin_stream.worker.lanes.index import IndexLane
+from sakuin_stream.worker.lanes.lane import Context
+from sakuin_stream.worker.lanes.state import drop_other_generations
+from sakuin_stream.worker.serving.metrics import Metrics
+from sakuin_stream.worker.transport.driver import Driver
+from sakuin_stream.worker.transport.tail import Follower
 
 log = logging.getLogger(__name__)
 
@@ -144,9 +144,8 @@ class Worker:
     async def _report_cursors(self) -> None:
         control = self.context.control
         cursors = {k: at for each in self.lanes.keepers for k, at in each.latest.cursors.items()}
-        await control.put(
-            "cursor", {k: at for k, at in cursors.items() if control.cursors.get(k) != at}
-        )
+        moved = {name: at for name, at in cursors.items() if control.cursors.get(name) != at}
+        await control.put("cursor", moved)
 
     async def _measure(self) -> None:
         context, lanes, metrics = self.context, self.lanes, self.context.metrics

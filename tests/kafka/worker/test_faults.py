@@ -18,7 +18,7 @@ import pytest
 
 from sakuin.events import Edit, to_json
 from sakuin_stream.kafka import LocalKafka, Topics, read_listings
-from sakuin_stream.worker.stateful import COMMIT_SECONDS
+from sakuin_stream.worker.lanes.stateful import COMMIT_SECONDS
 from sakuin_stream.worker.status import read_status
 from tests.kafka.commands import delete_before, produce
 from tests.kafka.worker.story import history, rejects
@@ -82,12 +82,12 @@ def test_twenty_kills_under_load(cluster, story, start):
 
 def test_output_ahead_of_state_is_taken_back(cluster, story, start):
     """The replay meets both versions in one batch, so by itself it never retracts the first."""
-    never_commit = "import sakuin_stream.worker.stateful as s; s.COMMIT_SECONDS = 1e9"
+    never_commit = "import sakuin_stream.worker.lanes.stateful as s; s.COMMIT_SECONDS = 1e9"
     story.tell(cluster)
     worker = start(preamble=never_commit).wait_caught_up()
     worker.kill()
     story.send(cluster, articles=[story.article(each.id) for each in story.articles])
-    never_index = "from sakuin_stream.worker.keeper import Keeper as K; lane = K.lane.fget\n"
+    never_index = "from sakuin_stream.worker.lanes.keeper import Keeper as K; lane = K.lane.fget\n"
     never_index += "K.lane = property(lambda k: lane(k) if k.name.startswith('intake') else None)"
     router = start(preamble=never_index)
     until(lambda: read_status(cluster)[0].lag["intake"] == 0)
@@ -148,7 +148,7 @@ def test_failed_sends_and_commits(cluster, story, start):
 # Stops the process between drawing a page and spattern it, the worst moment to be paused.
 PAUSE_WITH_A_PAGE_IN_HAND = """
 import os, signal
-from sakuin_stream.worker.writer import Writer
+from sakuin_stream.worker.transport.writer import Writer
 send = Writer.send
 async def pause_then_send(self, messages, *rest):
     messages = list(messages)

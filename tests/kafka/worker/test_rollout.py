@@ -26,7 +26,7 @@ def models_of(values):
     ]
 
 
-def test_rollout_and_roll_back(cluster, story, start, model, model_dir, newer):
+def test_rollout_and_roll_back(cluster, story, start, sample, model, model_dir, newer):
     story.tell(cluster, 300)
     old = start("old").wait_caught_up()
     refusal = sakuin("rollout", *on(cluster), "--model", newer[1], check=False)
@@ -44,7 +44,7 @@ def test_rollout_and_roll_back(cluster, story, start, model, model_dir, newer):
     story.check(cluster, *newer)
     sakuin("rollout", *on(cluster), "--model", model_dir)
     story.check(cluster)
-    pages, dropped = history(cluster, "listings"), model.keywords[0].keyword
+    pages, dropped = history(cluster, "listings"), sample.keywords[0].keyword
     assert models_of(pages[dropped]) == [model.id, None, model.id]
     for keyword in newer[0].keywords:
         assert models_of(pages[keyword.keyword]) == [model.id, newer[0].id, model.id]

@@ -8,8 +8,8 @@ import orjson
 
 from sakuin.events import Article, Edit, Keyword
 from sakuin_stream.kafka import read_listings
-from sakuin_stream.worker.control import FORMAT
-from sakuin_stream.worker.generation import control_topic
+from sakuin_stream.worker.coordination.control import FORMAT
+from sakuin_stream.worker.coordination.generation import control_topic
 from tests.kafka.commands import on, produce, sakuin
 from tests.kafka.worker.story import history, listed_ids, rejects
 from tests.kafka.workers import until

@@ -11,14 +11,14 @@ from sakuin.errors import DataError
 from sakuin.events import Article, Click, Edit, Keyword, parse_message
 from sakuin.index.versions import Arrival, Versioned
 from sakuin_stream.kafka import Record
-from sakuin_stream.worker import wire
-from sakuin_stream.worker.control import cursor
-from sakuin_stream.worker.driver import Batch
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.lane import RECORDS_PER_ARTICLE, Context, Lane, gap_error
-from sakuin_stream.worker.suspects import CONVICTION, Suspects
-from sakuin_stream.worker.tail import first_record
-from sakuin_stream.worker.writer import Message
+from sakuin_stream.worker.coordination.control import cursor
+from sakuin_stream.worker.coordination.generation import Generation
+from sakuin_stream.worker.lanes import wire
+from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane, gap_error
+from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
+from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.tail import first_record
+from sakuin_stream.worker.transport.writer import Message
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from sakuin.index.database import scratch_database
 from sakuin.text import keyword_key
 from sakuin_stream.kafka import Record
 from sakuin_stream.web.host import Published
-from sakuin_stream.worker.lane import Context
-from sakuin_stream.worker.state import CACHE_KIB
-from sakuin_stream.worker.tail import Follower, Offsets
+from sakuin_stream.worker.lanes.lane import Context
+from sakuin_stream.worker.lanes.state import CACHE_KIB
+from sakuin_stream.worker.transport.tail import Follower, Offsets
 
 
 class PublishedPages:

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from aiokafka import TopicPartition
 
-from sakuin_stream.worker.driver import Batch, Driver
-from sakuin_stream.worker.index_lane import IndexLane
-from sakuin_stream.worker.intake import IntakeLane
-from sakuin_stream.worker.keeper import Keeper
-from sakuin_stream.worker.lane import RECORDS_PER_ARTICLE, Context, Lane
-from sakuin_stream.worker.listing_lane import ListingLane
-from sakuin_stream.worker.tail import Offsets
+from sakuin_stream.worker.lanes.index import IndexLane
+from sakuin_stream.worker.lanes.intake import IntakeLane
+from sakuin_stream.worker.lanes.keeper import Keeper
+from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane
+from sakuin_stream.worker.lanes.listing import ListingLane
+from sakuin_stream.worker.transport.driver import Batch, Driver
+from sakuin_stream.worker.transport.tail import Offsets
 
 log = logging.getLogger(__name__)
 

@@ -11,16 +11,16 @@ from aiokafka import TopicPartition
 from sakuin.events import to_json
 from sakuin.index.shard import ArticleShard, ShardOutput
 from sakuin_stream.kafka import Record
-from sakuin_stream.worker import wire
-from sakuin_stream.worker.control import cursor
-from sakuin_stream.worker.driver import Batch
-from sakuin_stream.worker.lane import IDLE_SECONDS, Context
-from sakuin_stream.worker.outlet import Name
-from sakuin_stream.worker.progress import SHARD_CATALOG
-from sakuin_stream.worker.stateful import StatefulLane
-from sakuin_stream.worker.suspects import CONVICTION, Suspects
-from sakuin_stream.worker.tail import first_record
-from sakuin_stream.worker.writer import Message
+from sakuin_stream.worker.coordination.control import cursor
+from sakuin_stream.worker.coordination.progress import SHARD_CATALOG
+from sakuin_stream.worker.lanes import wire
+from sakuin_stream.worker.lanes.lane import IDLE_SECONDS, Context
+from sakuin_stream.worker.lanes.outlet import Name
+from sakuin_stream.worker.lanes.stateful import StatefulLane
+from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
+from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.tail import first_record
+from sakuin_stream.worker.transport.writer import Message
 
 log = logging.getLogger(__name__)
 

@@ -11,23 +11,25 @@ from aiokafka import TopicPartition
 from sakuin.index.listings import Listings
 from sakuin.text import keyword_key
 from sakuin_stream.kafka import Record
-from sakuin_stream.worker import wire
-from sakuin_stream.worker.control import cursor
-from sakuin_stream.worker.driver import Batch
-from sakuin_stream.worker.lane import IDLE_SECONDS, RECORDS_PER_ARTICLE, Context, NotOwnerError
-from sakuin_stream.worker.outlet import Name, digest
-from sakuin_stream.worker.progress import PAGE_CATALOG
-from sakuin_stream.worker.stateful import StatefulLane
-from sakuin_stream.worker.writer import Message
+from sakuin_stream.worker.coordination.control import cursor
+from sakuin_stream.worker.coordination.progress import PAGE_CATALOG
+from sakuin_stream.worker.lanes import wire
+from sakuin_stream.worker.lanes.lane import (
+    IDLE_SECONDS,
+    RECORDS_PER_ARTICLE,
+    Context,
+    NotOwnerError,
+)
+from sakuin_stream.worker.lanes.ledger import Ledger
+from sakuin_stream.worker.lanes.outlet import Name
+from sakuin_stream.worker.lanes.stateful import StatefulLane
+from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.writer import Message
 
 PAGES_PER_ARTICLE = 0.25
+"""Scales the engine's batch size to a number of pages for one job."""
 BACKLOG_RENDER_SHARE = 0.005
 """Under a backlog most pages are about to change again, so a lane spends this much time on them."""
-
-_TABLES = (
-    "CREATE TABLE IF NOT EXISTS published_pages (keyword BLOB PRIMARY KEY, digest) WITHOUT ROWID",
-    "CREATE TABLE IF NOT EXISTS published_tags (id BLOB PRIMARY KEY, value BLOB)",
-)
 
 
 class ListingLane(StatefulLane):
@@ -121,8 +123,7 @@ class ListingLane(StatefulLane):
 
     def _load(self) -> None:
         context, db = self.context, self.store.db
-        for statement in _TABLES:
-            db.execute(statement)
+        self._ledger = Ledger(db)
         settings, catalog = context.config.settings, self.edition.catalog
         self.listings = Listings(context.model.id, db, settings, catalog, self._owns)
 
@@ -130,76 +131,57 @@ class ListingLane(StatefulLane):
         return self.context.generation.shard_of(key.encode()) == self.number
 
     def _is_mine(self, record: Record) -> bool:
-        if record.topic == self._pages.topic:
-            return record.key is not None
-        return (
-            bool(record.key) and self.context.generation.shard_of(record.key or b"") == self.number
-        )
+        if record.key is None:
+            return False
+        shard = self.context.generation.shard_of(record.key)
+        return record.topic == self._pages.topic or shard == self.number
 
     def _apply_matches(self, records: Sequence[Record]) -> list[Message]:
         matches, tags = wire.read_matches(records)
         self.listings.apply(matches)
-        changed = [(name, value) for name, value in tags.items() if self._tags_of(name) != value]
-        db = self.store.db
-        db.executemany("DELETE FROM published_tags WHERE id = ?", [row[:1] for row in changed])
-        db.executemany("INSERT INTO published_tags VALUES (?, ?)", [r for r in changed if r[1]])
-        return self.outlet.sift(Message.to(self._tags, *row) for row in changed)
+        news = [
+            Message.to(self._tags, *row) for row in tags.items() if self._ledger.note_tags(*row)
+        ]
+        return self.outlet.sift(news)
 
     def _apply_feedback(self, records: Sequence[Record]) -> list[Message]:
         self.listings.apply_feedback(wire.read_feedback(records))
         return []
-
-    def _tags_of(self, article_id: bytes) -> bytes | None:
-        found = self.store.db.execute(
-            "SELECT value FROM published_tags WHERE id = ?", (article_id,)
-        )
-        value: bytes | None = (found.fetchone() or [None])[0]
-        return value
 
     def _render(self) -> list[Message]:
         began, config = time.thread_time(), self.context.config
         pages: dict[bytes, bytes | None] = {}
         if self._sweep_due:  # for keywords that were removed, or are now spelled another way
             live = {each.keyword.encode() for each in self.edition.catalog.keywords.values()}
-            names = self.store.db.execute("SELECT keyword FROM published_pages")
-            pages = {name: None for (name,) in names if name not in live}
+            pages = {name: None for name in self._ledger.keywords() if name not in live}
             self._sweep_due = False
         limit = int(PAGES_PER_ARTICLE * self.context.engine.batch_size)
         rendered = self.listings.render(config.now(), limit).values()
         pages |= {page.keyword.encode(): page.json for page in rendered if page}
-        changed = [Message.to(self._pages, *page) for page in pages.items() if self._record(*page)]
+        changed = [
+            Message.to(self._pages, *page)
+            for page in pages.items()
+            if self._ledger.note_page(*page)
+        ]
         self._rendered_at, self._render_seconds = time.monotonic(), time.thread_time() - began
         return changed
-
-    def _record(self, keyword: bytes, value: bytes | None) -> bool:
-        """Note a page as published. Returns whether that is news."""
-        db = self.store.db
-        if value is None:
-            return (
-                db.execute("DELETE FROM published_pages WHERE keyword = ?", (keyword,)).rowcount > 0
-            )
-        upsert = """INSERT INTO published_pages VALUES (?1, ?2)
-            ON CONFLICT DO UPDATE SET digest = ?2 WHERE digest != ?2"""
-        return db.execute(upsert, (keyword, digest(value))).rowcount > 0
 
     def _restate(self, names: list[Name]) -> dict[Name, bytes | None]:
         values: dict[Name, bytes | None] = {}
         for topic, name in names:
             if topic == self._tags.topic:
-                values[topic, name] = self._tags_of(name)
+                values[topic, name] = self._ledger.tags(name)
                 continue
             key = keyword_key(name.decode(errors="replace"))
             page = self.listings.page(key, self.context.config.now()) if self._owns(key) else None
             if page and page.keyword.encode() == name:
                 values[topic, name] = page.json
-            self._record(name, values.get((topic, name)))
+            self._ledger.note_page(name, values.get((topic, name)))
         return values
 
     def _forget_published(self) -> None:
         """Another generation may have written anything since this one last published."""
-        db = self.store.db
-        db.execute("DELETE FROM published_pages")
+        self._ledger.forget_pages()
         self.listings.redraw_all()
         self.outlet.forget()
-        ids = db.execute("SELECT id FROM published_tags")
-        self.outlet.sift(Message.to(self._tags, article_id, None) for (article_id,) in ids)
+        self.outlet.sift(Message.to(self._tags, each, None) for each in self._ledger.tagged_ids())

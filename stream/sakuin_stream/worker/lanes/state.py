@@ -1,6 +1,7 @@
 """The state folder. All of it is a cache: whatever is missing or damaged is rebuilt from Kafka."""
 
 import fcntl
+import hashlib
 import logging
 import re
 import shutil
@@ -13,8 +14,8 @@ from pathlib import Path
 from aiokafka import TopicPartition
 
 from sakuin.errors import ConfigError
-from sakuin_stream.worker.generation import FORMAT, TOMBSTONE_DAYS
-from sakuin_stream.worker.tail import Offsets
+from sakuin_stream.worker.coordination.generation import FORMAT, TOMBSTONE_DAYS
+from sakuin_stream.worker.transport.tail import Offsets
 
 log = logging.getLogger(__name__)
 
@@ -62,10 +63,9 @@ def drop_other_generations(folder: Path, kept: Collection[str]) -> None:
 
 
 def is_damage(error: BaseException) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (
-        sqlite3.SQLITE_CORRUPT,
-        sqlite3.SQLITE_NOTADB,
-    )
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    garbled = isinstance(error, sqlite3.OperationalError) and "decode to UTF-8" in str(error)
+    return garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Store:
@@ -73,6 +73,7 @@ class Store:
 
     def __init__(self, folder: Path, run: str, *, check: bool = False) -> None:
         self.folder, self._run = folder, run
+        self._path, self._seal = folder / "state.sqlite", folder / "state.sha256"
         self.read: Offsets = {}
         """The next offset of each input."""
         self.written: Offsets = {}
@@ -88,15 +89,18 @@ class Store:
     def _open(self, check: bool) -> str | None:
         """Returns why the database cannot be used, if it cannot."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / "state.sqlite"
-        self.db = db = sqlite3.connect(path, check_same_thread=False)
+        sealed = self._seal.read_bytes() if self._seal.exists() else None
+        self._seal.unlink(missing_ok=True)
+        self.db = db = sqlite3.connect(self._path, check_same_thread=False)
+        if sealed and sealed != self._checksum():
+            return "it is damaged: it has changed since it was closed"
         try:
             # A power cut may undo the last commits but tears none, and Kafka still has the rest.
             for setting in "locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL":
                 db.execute(f"PRAGMA {setting}")
             db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
             db.execute("PRAGMA wal_autocheckpoint = 8000")
-            if check or path.stat().st_size < ALWAYS_CHECKED_BYTES:
+            if check or self._path.stat().st_size < ALWAYS_CHECKED_BYTES:
                 (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
                 if verdict != "ok":
                     return f"it is damaged: {verdict}"
@@ -130,7 +134,13 @@ class Store:
     def close(self) -> None:
         """Whatever is uncommitted is undone."""
         self.db.close()
+        if self._path.stat().st_size < ALWAYS_CHECKED_BYTES:
+            self._seal.write_bytes(self._checksum())
+
+    def _checksum(self) -> bytes:
+        with self._path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest().encode()
 
     def discard(self) -> None:
-        self.close()
+        self.db.close()
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from aiokafka import TopicPartition
 
 from sakuin_stream.kafka import Record
-from sakuin_stream.worker.lane import Context, Lane, NotOwnerError
-from sakuin_stream.worker.state import Store
-from sakuin_stream.worker.tail import Offsets, open_tail, reached
-from sakuin_stream.worker.writer import Message, Writer
+from sakuin_stream.worker.lanes.lane import Context, Lane, NotOwnerError
+from sakuin_stream.worker.lanes.state import Store
+from sakuin_stream.worker.transport.tail import Offsets, open_tail, reached
+from sakuin_stream.worker.transport.writer import Message, Writer
 
 SETTLE_STEP = 500
 

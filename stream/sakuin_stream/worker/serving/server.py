@@ -12,8 +12,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from sakuin.errors import ConfigError
 from sakuin_stream.web import mount
-from sakuin_stream.worker.access import Access, stored_token
-from sakuin_stream.worker.published import PublishedPages
+from sakuin_stream.worker.serving.access import Access, stored_token
+from sakuin_stream.worker.serving.published import PublishedPages
 from sakuin_stream.worker.worker import Worker
 
 log = logging.getLogger(__name__)

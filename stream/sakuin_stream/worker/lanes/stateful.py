@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from aiokafka import TopicPartition
 
-from sakuin_stream.worker.lane import Context, Lane, gap_error
-from sakuin_stream.worker.outlet import Outlet
-from sakuin_stream.worker.state import Store, is_damage
+from sakuin_stream.worker.lanes.lane import Context, Lane, gap_error
+from sakuin_stream.worker.lanes.outlet import Outlet
+from sakuin_stream.worker.lanes.state import Store, is_damage
 
 # Nothing waits for a commit. A longer gap only leaves more to replay after a crash.
 COMMIT_SECONDS = 2
@@ -92,7 +92,7 @@ class StatefulLane(Lane):
         self.outlet = Outlet(self.context, self, self.store, self._outputs)
 
     def _close_store(self) -> None:
-        with contextlib.suppress(AttributeError, sqlite3.Error):  # it never opened
+        with contextlib.suppress(AttributeError, sqlite3.Error, OSError):  # never opened, or gone
             failure = self._failure
             if failure and (is_damage(failure) or isinstance(failure, StaleStateError)):
                 self.store.discard()

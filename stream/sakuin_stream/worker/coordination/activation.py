@@ -8,9 +8,9 @@ from collections.abc import Callable
 from sakuin_stream.kafka import admin_client
 from sakuin_stream.kafka.cluster import Cluster
 from sakuin_stream.worker.config import WorkerConfig
-from sakuin_stream.worker.control import SILENCE_SECONDS, Activation, Control
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.progress import catch_up
+from sakuin_stream.worker.coordination.control import SILENCE_SECONDS, Activation, Control
+from sakuin_stream.worker.coordination.generation import Generation
+from sakuin_stream.worker.coordination.progress import catch_up
 
 log = logging.getLogger(__name__)
 

@@ -12,12 +12,12 @@ from sakuin.model import Model
 from sakuin_stream.kafka import GapError
 from sakuin_stream.worker.catalog_feed import CatalogFeed
 from sakuin_stream.worker.config import WorkerConfig
-from sakuin_stream.worker.control import Control
-from sakuin_stream.worker.driver import Batch
+from sakuin_stream.worker.coordination.control import Control
+from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.metrics import Metrics
-from sakuin_stream.worker.tail import Follower, Offsets
+from sakuin_stream.worker.serving.metrics import Metrics
+from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.tail import Follower, Offsets
 
 IDLE_SECONDS = 0.5
 RECORDS_PER_ARTICLE = 32

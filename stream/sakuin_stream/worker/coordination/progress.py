@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from sakuin_stream.worker.control import Control, cursor
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.tail import Offsets
+from sakuin_stream.worker.coordination.control import Control, cursor
+from sakuin_stream.worker.coordination.generation import Generation
+from sakuin_stream.worker.transport.tail import Offsets
 
 # A catalog cursor is the sum of the offsets read in the keywords and edits topics.
 SHARD_CATALOG, PAGE_CATALOG = "shard-catalog", "page-catalog"

@@ -15,8 +15,8 @@ from sakuin.index.matches import Card, Match
 from sakuin.index.shard import ShardOutput
 from sakuin.index.versions import Versioned
 from sakuin_stream.kafka import Record
-from sakuin_stream.worker.generation import Generation
-from sakuin_stream.worker.writer import Message
+from sakuin_stream.worker.coordination.generation import Generation
+from sakuin_stream.worker.transport.writer import Message
 
 # A key of the matches topic is an article's id, this byte (which UTF-8 never holds) and a
 # keyword's key. With no keyword's key, the record holds the article's tags.

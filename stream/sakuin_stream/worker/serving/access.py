@@ -13,12 +13,12 @@ import orjson
 from sakuin.events import Edit, Keyword, message_key, to_json
 from sakuin.index.catalog import Catalog
 from sakuin_stream.web.host import Holdings, Published, Refused, Sample
-from sakuin_stream.worker.index_lane import IndexLane
-from sakuin_stream.worker.listing_lane import ListingLane
-from sakuin_stream.worker.published import PublishedPages
-from sakuin_stream.worker.tail import open_tail
+from sakuin_stream.worker.lanes.index import IndexLane
+from sakuin_stream.worker.lanes.listing import ListingLane
+from sakuin_stream.worker.serving.published import PublishedPages
+from sakuin_stream.worker.transport.tail import open_tail
+from sakuin_stream.worker.transport.writer import Message
 from sakuin_stream.worker.worker import Worker
-from sakuin_stream.worker.writer import Message
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""What the workers agree on through Kafka: generations, progress, and who publishes."""

@@ -1,0 +1,1 @@
+"""The stages: `intake`, then `index`, then `listing`, and what keeps them going."""

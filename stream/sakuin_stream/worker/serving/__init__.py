@@ -1,0 +1,1 @@
+"""What a worker shows of itself: probes, metrics, logs, and its side of the console."""
