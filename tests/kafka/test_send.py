@@ -1,9 +1,12 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import pytest
+
 from sakuin.events import Article, Edit, Keyword
 from sakuin.index.catalog import Catalog
 from sakuin_stream.kafka import (
+    BrokerError,
     Cluster,
     Replay,
     Topics,
@@ -95,6 +98,21 @@ def test_a_record_too_large_for_the_users_topic_costs_no_other(connection, prefi
 
     assert [message[:3] for message in sent.too_large] == ["'b'"]
     assert [record.key for record in read_to_end(connection, small.name)] == [b"a", b"c"]
+
+
+def test_a_broker_that_goes_away_fails_the_send(broker, cluster, monkeypatch):
+    monkeypatch.setattr("sakuin_stream.kafka.sending.CONFIRM_SECONDS", 0.5)
+
+    def articles():
+        yield Article("before")
+        broker.stop()
+        yield Article("after")
+
+    try:
+        with pytest.raises(BrokerError, match="has stopped answering"):
+            send(cluster, articles=articles())
+    finally:
+        broker.start()
 
 
 def test_an_absent_broker_is_one_clear_line(tmp_path):

@@ -5,12 +5,14 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
-from kafka.errors import AuthorizationError, KafkaError
+from kafka.errors import AuthorizationError, KafkaError, KafkaTimeoutError
 
 from sakuin_stream.kafka.connection import Connection
 from sakuin_stream.kafka.errors import BrokerError
 from sakuin_stream.kafka.probe import CONNECT_SECONDS, probe
 from sakuin_stream.kafka.topics import MAX_RECORD_BYTES
+
+CONFIRM_SECONDS = 60  # for flush(): with no broker, the producer's own time-outs never fire
 
 
 @contextmanager
@@ -46,14 +48,17 @@ def producer_client(connection: Connection) -> Iterator[KafkaProducer]:
         "linger_ms": 20,
         "batch_size": 512 << 10,
         "max_request_size": MAX_RECORD_BYTES,
-        "delivery_timeout_ms": 60_000,
         "metrics_enabled": False,
     }
     with explained(connection):
         producer = _connect(KafkaProducer, connection, options)
         try:
             yield producer
+            producer.flush(CONFIRM_SECONDS)
         finally:
+            # Left to itself, close() raises while any record is waiting for an absent broker,
+            # and leaves the producer running.
+            producer._sender.force_close()
             producer.close(timeout=CONNECT_SECONDS)
 
 
@@ -66,6 +71,11 @@ def explained(connection: Connection) -> Iterator[None]:
         raise BrokerError(
             f"Kafka at {connection.broker} denied access: {error}. "
             "The user needs rights on every topic and group that starts with the --prefix."
+        ) from error
+    except KafkaTimeoutError as error:
+        raise BrokerError(
+            f"Kafka at {connection.broker} has stopped answering ({error}). "
+            "It is safe to run the command again."
         ) from error
     except KafkaError as error:
         raise BrokerError(f"Kafka at {connection.broker} failed: {error}") from error

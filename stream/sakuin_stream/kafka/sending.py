@@ -11,7 +11,7 @@ from sakuin.events import Article, Click, Edit, Keyword, message_key, to_json
 from sakuin.files import Report
 from sakuin.text import keyword_key
 from sakuin_stream.kafka.admin import topic_setting
-from sakuin_stream.kafka.clients import admin_client, producer_client
+from sakuin_stream.kafka.clients import CONFIRM_SECONDS, admin_client, producer_client
 from sakuin_stream.kafka.cluster import Cluster
 from sakuin_stream.kafka.replay import Replay
 from sakuin_stream.kafka.topics import MAX_RECORD_BYTES
@@ -100,7 +100,7 @@ def _produce(
     unconfirmed = timestamp = 0
 
     def confirm() -> None:
-        producer.flush()
+        producer.flush(CONFIRM_SECONDS)
         for receipt in receipts:
             receipt.get()
         sent.counts[topic] = sent.counts.get(topic, 0) + len(receipts)
