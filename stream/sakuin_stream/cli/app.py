@@ -68,10 +68,10 @@ def _load(name: str) -> Any:
     found = getattr(importlib.import_module(f"{commands.__name__}.{name}"), name)
     if isinstance(found, typer.Typer):
         holder = _typer(help=found.info.help, no_args_is_help=True)
-        functions = {c.name: c.callback for c in found.registered_commands if c.callback}
+        functions = [(c.name, c.callback) for c in found.registered_commands if c.callback]
     else:
-        holder, functions = _typer(), {name: found}
-    for command_name, function in functions.items():
+        holder, functions = _typer(), [(name, found)]
+    for command_name, function in functions:
         holder.command(command_name)(with_option_groups(function, config=ConfigFile))
     return typer.main.get_command(holder)
 
