@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 Loss = Literal["rank:ndcg", "rank:pairwise", "binary:logistic"]
 
-_TREES = 60
+_TREES = 30
 _BINS = 128
 _PARAMETERS = {
-    "max_depth": 5,
+    "max_depth": 4,
     "eta": 0.15,
     "max_bin": _BINS,
     "nthread": 1,  # a second thread is many times slower on a busy machine
