@@ -8,6 +8,7 @@ keywords, each asked once, so nothing is cached. Times are by the clock, from on
 
 import argparse
 import itertools
+import os
 import random
 import tempfile
 import threading
@@ -36,10 +37,10 @@ def stream(cluster, articles, stop):
                 return
 
 
-def report(condition, requests):
+def report(condition, requests, worker):
     for name, request in requests.items():
         request()  # a worker makes its batches smaller once it is being asked
-        seconds = []
+        seconds, cpu = [], worker.cpu_seconds()
         for _ in range(REQUESTS):
             start = time.perf_counter()
             reply = request()
@@ -47,7 +48,12 @@ def report(condition, requests):
             assert reply.status == 200, reply.content
             time.sleep(0.02)
         p50, p99 = 1000 * np.percentile(seconds, [50, 99])
-        print(f"{name:8} {condition:10} p50 {p50:6.1f} ms   p99 {p99:6.1f} ms", flush=True)
+        cpu = 1000 * (worker.cpu_seconds() - cpu) / REQUESTS
+        print(
+            f"{name:8} {condition:10} p50 {p50:6.1f} ms   p99 {p99:6.1f} ms   "
+            f"worker's CPU {cpu:5.1f} ms a request   load {os.getloadavg()[0]:.1f}",
+            flush=True,
+        )
 
 
 def is_idle(worker):
@@ -80,12 +86,12 @@ def main():
                     "articles", f"recombined-0-{rng.randrange(args.articles)}", "related"
                 ),
             }
-            report("idle", requests)
+            report("idle", requests, worker)
             more, stop = corpus.recombine(real, 10**9, seed=1), threading.Event()
             sender = threading.Thread(target=stream, args=(cluster, more, stop))
             sender.start()
             try:
-                report("streaming", requests)
+                report("streaming", requests, worker)
             finally:
                 stop.set()
                 sender.join()

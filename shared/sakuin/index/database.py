@@ -17,7 +17,7 @@ _MICROSECOND = timedelta(microseconds=1)
 def scratch_database(path: Path | str = "") -> sqlite3.Connection:
     """A database that need not survive a crash. With no path it spills to a temporary file."""
     db = sqlite3.connect(path, check_same_thread=False)
-    for setting in "journal_mode = OFF", "synchronous = OFF":
+    for setting in "page_size = 16384", "journal_mode = OFF", "synchronous = OFF":
         db.execute(f"PRAGMA {setting}")
     db.execute("PRAGMA cache_size = -262144")  # KiB
     return db

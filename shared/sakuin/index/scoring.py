@@ -28,10 +28,7 @@ class Scorer:
         self, model: Model, keywords: Mapping[str, Keyword], min_score: float, *, tagging: bool
     ) -> None:
         self._model, self._min_score, self._tagging = model, min_score, tagging
-        live = tuple(keywords.values())
-        # In the model's order, its own keywords need no second pass over the text.
-        is_own = len(live) == len(model.keywords) and set(live) == set(model.keywords)
-        self.keyword_set = model.keyword_set(model.keywords if is_own else live)
+        self.keyword_set = model.keyword_set(keywords.values())
         self.unknown_share = 0.0
         """How much of the last batch's text the model's vocabulary lacks. Set when tagging."""
 
