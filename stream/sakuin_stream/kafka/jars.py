@@ -40,8 +40,9 @@ def fetch_jars() -> list[Path]:
         except (OSError, RuntimeError) as error:  # jgo raises RuntimeError for an HTTP refusal
             raise KafkaUnavailableError(
                 f"Could not fetch Apache Kafka {KAFKA_VERSION} from Maven Central: {error}\n"
-                "Check the network (HTTPS_PROXY is honoured), name a mirror in "
-                f"SAKUIN_MAVEN_MIRROR, or copy {cache_folder()} from a machine that has it. "
+                "Check the network (a proxy goes in HTTPS_PROXY, and its certificate in "
+                "REQUESTS_CA_BUNDLE), name a mirror in SAKUIN_MAVEN_MIRROR, or copy "
+                f"{cache_folder()} from a machine that has it. "
                 "To use a Kafka of your own instead, pass --broker."
             ) from error
     return [_path(coordinates) for coordinates in pins]
