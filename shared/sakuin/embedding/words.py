@@ -13,7 +13,8 @@ from sakuin.embedding.pretrained import Pretrained
 from sakuin.errors import ConfigError
 
 _LONGEST_TEXT = 10_000  # gensim ignores the tokens after these
-_TOKEN_BUDGET = 2_000_000
+_TOKEN_BUDGET = 4_000_000
+_SMALL_TEXT = 100_000
 _MOST_EPOCHS = 20
 _SUBWORDS = {"min_n": 3, "max_n": 6, "bucket": 200_000}  # gensim's 2,000,000 buckets take 1.6 GB
 _TRAINED_LENGTH = 3.0  # about what skip-gram reaches from a random start
@@ -29,7 +30,7 @@ class WordsConfig:
     subsample: float = 1e-4
     """Words with more than this share of the text are often skipped. 0 skips none."""
     epochs: int | None = None
-    """By default, as many as it takes to read about two million tokens."""
+    """By default, as many as it takes to read about four million tokens."""
     objective: Literal["negative", "hierarchical"] = "negative"
     """Negative sampling, or hierarchical softmax."""
     phrases: bool = False
@@ -66,7 +67,7 @@ def train_word_vectors(
     from gensim.models import FastText, Word2Vec
 
     start = config.pretrained.look_up(vocabulary, labels) if config.pretrained else None
-    is_small = len(tokens) < _TOKEN_BUDGET / _MOST_EPOCHS
+    is_small = len(tokens) < _SMALL_TEXT
     is_hierarchical = config.objective == "hierarchical"
     model = (FastText if config.subwords else Word2Vec)(
         vector_size=config.dimensions if start is None else start.shape[1],
