@@ -44,12 +44,21 @@ def test_strict_fails_on_any_refusal():
         ([], "Give a file"),
         (["--clicks", "empty.csv"], "empty.csv holds no records"),
         (["--clicks", "a.csv"], "no header names a column for user_id"),
+        (["--articles", "a.csv", "--write", "c.tsv/x"], "c.tsv is not a folder"),
+        (["--clicks", "-", "--edits", "-"], "Only one input"),
         (["--articles", "a.csv", "--field", "body"], "FIELD=COLUMN"),
         (["--articles", "a.csv", "--write", "a.csv"], "would overwrite the input"),
     ],
 )
 def test_it_fails_when_nothing_can_be_done(arguments, said):
     assert said in run("validate", *arguments, fails=True).stderr
+
+
+def test_a_wrong_file_shows_before_a_long_one_is_read(tmp_path):
+    (tmp_path / "long.jsonl").write_text('{"id": 1, "title": "t"}\n' * 1000 + "broken")
+    said = run("validate", "--articles", "long.jsonl", "--clicks", "a.csv", fails=True).stderr
+    assert "line 1001" not in said
+    assert "no header names a column for user_id" in said
 
 
 def test_a_failed_run_leaves_earlier_output_whole(tmp_path):

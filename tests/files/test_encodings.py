@@ -36,6 +36,15 @@ def test_tables_with_no_byte_order_mark(read, encoding, title):
     assert read(Article, content).records == [Article("1", title)]
 
 
+def test_katakana_alone_is_read_or_refused_with_the_remedy(read):
+    drugs = ["オプジーボ", "キイトルーダ", "タミフル", "Keytruda"]
+    content = "\r\n".join(drugs).encode("cp932")
+    keywords, refused, _ = read(Keyword, content)
+    assert {keyword.keyword for keyword in keywords} <= set(drugs)
+    assert sum("--encoding (cp932" in cause for cause in refused.values()) == 4 - len(keywords)
+    assert read(Keyword, content, encoding="cp932").records == [Keyword(drug) for drug in drugs]
+
+
 def test_a_bad_byte_costs_only_its_record(read):
     good = '{"id": 1, "title": "肺がんの治療"}\n'.encode()
     articles, refused, _ = read(Article, good + b'{"id": 2, "title": "\xff"}\n' + good)

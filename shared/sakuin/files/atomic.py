@@ -20,7 +20,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     `-` is standard output, and a name that ends in `.gz` is compressed.
     """
     target = Path(path)
-    if str(target) == "-":
+    if str(target) in ("-", "/dev/stdout"):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif target.is_dir():
@@ -43,6 +43,8 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.touch(exist_ok=False)
+    except FileExistsError as error:
+        raise ConfigError(f"{path} cannot be written: {error.filename} is not a folder.") from None
     except OSError as error:
         raise ConfigError(f"{path} cannot be written: {error.strerror}.") from None
     try:

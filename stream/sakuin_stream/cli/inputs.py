@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 
 from sakuin.errors import ConfigError, DataError
@@ -80,14 +81,18 @@ class Inputs:
     def _read(self, record: type[R], path: Path | None) -> Iterator[R]:
         if path is None:
             return iter(())
-        # Said now, and not after an hour's work on another file.
+        if str(path) == "-" and path in self.files:
+            raise ConfigError("Only one input can be -, standard input. Give the others as files.")
         if str(path) != "-" and (path.is_dir() or not path.exists()):
             fault = "is a folder" if path.is_dir() else "does not exist"
             raise DataError(f"{path} {fault}. Give --{KINDS[record]} the path of a file.")
         if self._out and self._out.is_file() and path.is_file() and self._out.samefile(path):
             raise ConfigError(f"The output would overwrite the input {path}. Name another file.")
         self.files.append(path)
-        return read_records(record, path, self.options, self.track(KINDS[record], input_name(path)))
+        report = self.track(KINDS[record], input_name(path))
+        records = read_records(record, path, self.options, report)
+        # Starting now shows a wrong file at once, and not after an hour's work on another.
+        return chain(list(islice(records, 1)), records)
 
     def _noting_articles(self, articles: Iterator[Article]) -> Iterator[Article]:
         for article in articles:
