@@ -36,6 +36,9 @@ class Examples:
     names: tuple[str, ...]
     features: Floats
     labels: Floats
+    """What the rows are ranked by."""
+    relevance: Floats
+    """What their scores are calibrated to."""
     closeness: Floats
     """What the first stage made of the row."""
     queries: Rows
@@ -132,7 +135,9 @@ def train_reranker(
     )
     trees = bytes(xgboost.train(parameters, matrix, _TREES).save_raw("ubj"))
     margins = Reranker(examples.names, blend, trees, np.zeros(3)).margins(features)
-    calibration = _fit_logistic(np.column_stack([margins, np.log1p(sizes)]), labels, [0.1, None])
+    calibration = _fit_logistic(
+        np.column_stack([margins, np.log1p(sizes)]), examples.relevance[some], [0.1, None]
+    )
     return Reranker(examples.names, blend, trees, calibration)
 
 

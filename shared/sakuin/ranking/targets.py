@@ -1,16 +1,19 @@
 """How much each training article is about each keyword, from mentions and readers alone."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from sakuin.arrays import Sparse, with_data
+from sakuin.arrays import Floats, Sparse, with_data
 from sakuin.clicks.readers import affinity
 from sakuin.embedding.terms import TITLE_WEIGHT
 from sakuin.text import Mentions
 
 _KEYWORDS_AT_ONCE = 256
 _LEAST_AFFINITY = 0.1
-_ROOT_STRENGTH = 0.7
+# A shared root may be kinship (cognition, cognitive) or chance (organ, organic). Readers tell
+# the two apart, so it counts for little where there are none.
+_ROOT_STRENGTH, _UNREAD_ROOT_STRENGTH = 0.7, 0.2
 
 
 def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
@@ -21,7 +24,9 @@ def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
     """
     times = (TITLE_WEIGHT * mentions.in_title + mentions.in_body).astype(np.float32)
     named = Sparse((times, (mentions.article, mentions.keyword)), shape=roots.shape)
-    mention = _strength(named).maximum(_strength(roots) * _ROOT_STRENGTH)
+    is_read = reads.sum(axis=0) > 0
+    trust = np.where(is_read, _ROOT_STRENGTH, _UNREAD_ROOT_STRENGTH).astype(np.float32)
+    mention = _strength(named).maximum(sparse.diags_array(trust) @ _strength(roots))
     if not reads.nnz:
         return mention
     by_readers = sparse.hstack(
@@ -31,8 +36,13 @@ def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
         ],
         format="csr",
     )
-    share = np.where(reads.sum(axis=0) > 0, 1 / 3, 1).astype(np.float32)
+    share = np.where(is_read, 1 / 3, 1).astype(np.float32)
     return Sparse(sparse.diags_array(share) @ mention + (by_readers + by_readers * mention) / 3)
+
+
+def relevance_of(targets: Floats, is_read: NDArray[np.bool_]) -> Floats:
+    """What a score stands for: a strong mention or full affinity is enough, and hints are not."""
+    return np.where(is_read, np.square(np.minimum(3 * targets, 1)), targets)
 
 
 def _strength(times: Sparse) -> Sparse:

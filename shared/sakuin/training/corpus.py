@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sakuin.arrays import Floats, Sparse
 from sakuin.clicks.readers import read_matrix
 from sakuin.embedding.terms import count_terms, inverse_frequencies, weigh_terms
@@ -38,6 +41,10 @@ class Corpus:
     """Readers × articles."""
     targets: Sparse
     """Articles × keywords."""
+
+    @cached_property
+    def is_read(self) -> NDArray[np.bool_]:
+        return np.bincount(self.reads.indices, minlength=self.reads.shape[1]) > 0
 
     @cached_property
     def own_terms(self) -> Sparse:

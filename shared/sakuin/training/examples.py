@@ -11,6 +11,7 @@ from sakuin.ranking.candidates import choose_pairs, compare, standing_of
 from sakuin.ranking.features import Candidates
 from sakuin.ranking.related import RELATED_FEATURES, related_features
 from sakuin.ranking.reranker import Examples
+from sakuin.ranking.targets import relevance_of
 from sakuin.text import Mentions
 from sakuin.training.first_stage import FirstStage, Material, Part
 
@@ -47,12 +48,18 @@ class Fold:
         labels = cosines(goals[queries], goals)[left, right].clip(0, 1)
         readers = unit_sparse_rows(self.material.corpus.reads.T.tocsr()[rows])
         overlap = (readers[queries] @ readers.T).toarray()[left, right]
-        is_read = np.diff(readers.indptr) > 0
+        is_read = self.material.corpus.is_read[rows]
         by_readers = (labels + 3 * np.minimum(overlap / _USUAL_OVERLAP, 1)) / 4
         labels = np.where(is_read[left] & is_read[right], by_readers, labels)
         features = related_features(asking, texts, left, right)
         return Examples(
-            RELATED_FEATURES, features, labels, near[left, right], left, np.zeros_like(labels)
+            RELATED_FEATURES,
+            features,
+            labels,
+            labels,
+            near[left, right],
+            left,
+            np.zeros_like(labels),
         )
 
     def _held_out(self) -> Rows:
@@ -71,8 +78,9 @@ class Fold:
         features = Candidates(pairs, texts, standing, profiles).features(names)
         targets = self.material.corpus.targets[rows][:, self.part.keywords].toarray()
         labels: Floats = targets[pairs.article, pairs.keyword].clip(0, 1)
+        relevance = relevance_of(labels, self.material.corpus.is_read[rows][pairs.article])
         sizes = profiles.support[pairs.keyword]
-        return Examples(names, features, labels, pairs.closeness, pairs.keyword, sizes)
+        return Examples(names, features, labels, relevance, pairs.closeness, pairs.keyword, sizes)
 
 
 def join(parts: Sequence[Examples], *, separate: bool = True) -> Examples:
@@ -81,6 +89,7 @@ def join(parts: Sequence[Examples], *, separate: bool = True) -> Examples:
         parts[0].names,
         np.concatenate([part.features for part in parts]),
         np.concatenate([part.labels for part in parts]),
+        np.concatenate([part.relevance for part in parts]),
         np.concatenate([part.closeness for part in parts]),
         np.concatenate([p.queries * len(parts) + n * separate for n, p in enumerate(parts)]),
         np.concatenate([part.sizes for part in parts]),
