@@ -37,6 +37,10 @@ def main():
             f"{os.cpu_count()} cores ({platform.machine()}), load {os.getloadavg()[0]:.1f}, "
             f"Python {platform.python_version()}.\n"
         )
+        if os.getloadavg()[0] > os.cpu_count() / 2:
+            print(
+                "The machine is busy. That can double the ratios to Sudachi: do not quote them.\n"
+            )
         print("| What | Result | Detail | Floor | Goal |\n|---|---|---|---|---|", flush=True)
         for name in (args.rows or ROWS) + ["million"] * args.million:
             for row in getattr(bench, name)():
