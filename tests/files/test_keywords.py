@@ -54,6 +54,11 @@ def test_synonyms_however_they_are_laid_out(read, text):
     assert Catalog.of(read(Keyword, text).records).keywords["k"].synonyms == ("a", "b")
 
 
+def test_a_no_break_space_from_a_web_page_is_a_space(read):
+    keywords = read(Keyword, "keyword,synonyms\nlung\xa0cancer,lung\xa0tumour").records
+    assert Catalog.of(keywords).keywords["lung cancer"].synonyms == ("lung tumour",)
+
+
 def test_commas_that_belong_to_a_name_stay(read):
     chemical = read(Keyword, "keyword\tsynonyms\nk\t1,25-D, calcitriol").records
     assert chemical[0].synonyms == ("1,25-D", "calcitriol")

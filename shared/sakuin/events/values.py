@@ -158,7 +158,8 @@ def synonyms(value: object) -> tuple[str, ...]:
     parts = value if isinstance(value, list) else split_synonyms(text(value))
     if len(parts) > limits.SYNONYMS:
         raise DataError(f"has {len(parts):,} entries, over the limit of {limits.SYNONYMS:,}")
-    return tuple(dict.fromkeys(keyword(part) for part in parts if not is_blank(part)))
+    names = (keyword(part).replace("\xa0", " ") for part in parts if not is_blank(part))
+    return tuple(dict.fromkeys(names))
 
 
 def split_synonyms(cell: str, *, bars_only: bool = False) -> list[str]:
