@@ -28,6 +28,10 @@ def plus(*names):
     return {"features": (*DEFAULT_FEATURES, *names)}
 
 
+def minus(name):
+    return {"features": tuple(other for other in DEFAULT_FEATURES if other != name)}
+
+
 RERANKERS = {
     "default": {},
     "logistic loss": {"loss": "binary:logistic"},
@@ -35,7 +39,8 @@ RERANKERS = {
     "all negatives": {"negative_share": 1},
     "Boltzmann, T = 0.1": {"temperature": 0.1},
     "Boltzmann, T = ∞": {"temperature": np.inf},
-    "no roots": {"features": tuple(name for name in DEFAULT_FEATURES if name != "roots")},
+    "no roots": minus("roots"),
+    "no regions": minus("region"),
     "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
     "+ Tversky": plus("tversky"),
     **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},

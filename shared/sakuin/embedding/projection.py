@@ -11,8 +11,8 @@ from sakuin.arrays import LENGTH, Floats, Sparse, quantise
 from sakuin.ridge import solve_ridge
 
 DIMENSIONS = 128
-_PENALTY = 2.0
-_STEPS = 8
+_PENALTY = 1.5
+_STEPS = 10
 _SCDV_COMPONENTS = 200
 _SCDV_ENERGY = 5.0
 _WEIGHT_LEVELS = 2047  # × 127 × √1,000 stays below 2²⁴, up to which float32 is exact

@@ -142,7 +142,9 @@ class Model:
             comparison = compare(encoded, keywords.profiles)
             mentions = keywords.finder.find(encoded.documents)
         pairs = choose_pairs(comparison, encoded.standing, mentions)
-        candidates = Candidates(pairs, encoded, encoded.standing, keywords.profiles)
+        candidates = Candidates(
+            pairs, encoded, encoded.standing, keywords.profiles, self.sample.landmarks
+        )
         return pairs, candidates.features(self.reranker.features), mentions
 
     def _scores(self, pairs: Pairs, features: Floats, keywords: KeywordSet) -> NDArray[np.float64]:

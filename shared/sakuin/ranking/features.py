@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 from sakuin.arrays import Floats, paired_cosines, saturate
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.candidates import Pairs, Standing
+from sakuin.ranking.landmarks import shares_of
 from sakuin.ranking.profiles import Profiles
 from sakuin.ranking.signals import MEANS, Mean, tversky
 
 _SCDV_BANDS = 8
+_PAIRS_AT_ONCE = 256  # so that the products stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Candidates:
     texts: Texts
     standing: Standing
     profiles: Profiles
+    landmarks: Floats
 
     def features(self, names: Sequence[str]) -> Floats:
         """Pairs × features."""
@@ -29,6 +32,18 @@ class Candidates:
         for column, name in enumerate(names):
             rows[:, column] = FEATURES[name](self)
         return rows
+
+
+def _region(c: Candidates) -> ArrayLike:
+    """The root of the keyword's mean target in the article's part of the projection."""
+    shares = shares_of(c.texts.vectors, c.landmarks)
+    means = np.empty(len(c.pairs.article), np.float32)
+    for start in range(0, len(means), _PAIRS_AT_ONCE):
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        products = c.profiles.regions.take(c.pairs.keyword[part], axis=0)
+        products *= shares.take(c.pairs.article[part], axis=0)
+        means[part] = products.sum(axis=1)
+    return np.sqrt(means)
 
 
 def _scdv_products(c: Candidates, band: slice = slice(None)) -> ArrayLike:
@@ -55,6 +70,7 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "profile_for_keyword": lambda c: c.pairs.profile / c.profiles.spread[c.pairs.keyword],
     "cosine": lambda c: c.pairs.cosine,
     "closeness": lambda c: c.pairs.closeness,
+    "region": _region,
     "roots": lambda c: saturate(c.pairs.roots, 2),
     "scdv": _scdv_products,
     **{f"scdv_{band}": partial(_scdv_band, band=band) for band in range(_SCDV_BANDS)},
@@ -76,6 +92,7 @@ DEFAULT_FEATURES = (
     "profile_for_keyword",
     "cosine",
     "closeness",
+    "region",
     "roots",
     "in_title",
     "in_body",

@@ -22,6 +22,8 @@ class Profiles:
     """The centroid of the keyword's articles in the projection."""
     scdv: Bytes
     sentences: Bytes
+    regions: Floats
+    """Keywords × landmarks: the mean target of the articles round each."""
     companions: Sparse
     """Keywords × the model's own keywords: 1 for those that its articles often mention."""
     support: Floats

@@ -18,6 +18,7 @@ from sakuin.arrays import (
     with_data,
 )
 from sakuin.embedding.terms import TITLE_WEIGHT, weigh_terms
+from sakuin.ranking.landmarks import shares_of
 from sakuin.ranking.naming import Naming, term_matrix
 from sakuin.ranking.profiles import Profiles
 from sakuin.ranking.term_weights import TermFitter
@@ -32,6 +33,7 @@ class Sample:
 
     counts: Sparse
     idf: Floats
+    landmarks: Floats
     named: Sparse
     vectors: Bytes
     scdv: Bytes
@@ -84,6 +86,7 @@ class Sample:
             vectors=quantise(vectors).astype(np.int8),
             scdv=quantise(scdv).astype(np.int8),
             sentences=quantise(centres + unit_rows(sentences)).astype(np.int8),
+            regions=targets @ self._around_landmarks,
             companions=self._companions(shares),
             support=targets @ np.ones(articles, np.float32),
             spread=np.sqrt(squares / articles).astype(np.float32).clip(1e-3),
@@ -101,6 +104,13 @@ class Sample:
             times = np.maximum(times, self._counts_by_term[phrase].toarray().min(axis=0))
         strength: Floats = np.minimum(times / TITLE_WEIGHT, 1).astype(np.float32)
         return strength
+
+    @cached_property
+    def _around_landmarks(self) -> Floats:
+        """Articles × landmarks: weights for a mean, drawn towards 0 where articles are few."""
+        shares = shares_of(self.vectors.astype(np.float32), self.landmarks)
+        weights: Floats = shares / (shares.sum(axis=0) + 1)
+        return weights
 
     @cached_property
     def _fitter(self) -> TermFitter:

@@ -75,7 +75,9 @@ class Fold:
         standing = standing_of(comparison)
         mentions = _among(self.material.mentions, rows, self.part.keywords)
         pairs = choose_pairs(comparison, standing, mentions)
-        features = Candidates(pairs, texts, standing, profiles).features(names)
+        features = Candidates(pairs, texts, standing, profiles, self.material.landmarks).features(
+            names
+        )
         targets = self.material.corpus.targets[rows][:, self.part.keywords].toarray()
         labels: Floats = targets[pairs.article, pairs.keyword].clip(0, 1)
         relevance = relevance_of(labels, self.material.corpus.is_read[rows][pairs.article])

@@ -26,6 +26,7 @@ class Material:
     mentions: Mentions
     """Those that are not hidden."""
     keyword_sentences: Floats
+    landmarks: Floats
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def fit_first_stage(material: Material, part: Part) -> FirstStage:
     whole, hidden = material.whole.take(part.articles), material.hidden.take(part.articles)
     projection = train_projection(hidden.terms, hidden.scdv, whole.vectors / np.float32(LENGTH))
     dense = (form.astype(np.int8) for form in (whole.vectors, whole.scdv, whole.sentences))
-    sample = Sample(whole.counts, corpus.idf, whole.named, *dense)
+    sample = Sample(whole.counts, corpus.idf, material.landmarks, whole.named, *dense)
     namings = [corpus.namings[keyword] for keyword in part.keywords]
     sentences = material.keyword_sentences[part.keywords]
     profiles = sample.describe(part.targets, part.weights, namings, sentences)

@@ -20,6 +20,7 @@ from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.model import Model
 from sakuin.model.model import open_encoder
 from sakuin.ranking.features import UNCONSTRAINED
+from sakuin.ranking.landmarks import find_landmarks
 from sakuin.ranking.negatives import choose_rows
 from sakuin.ranking.reranker import Examples, Reranker, train_reranker
 from sakuin.text import Mentions
@@ -153,6 +154,7 @@ def _prepare(
         whole=texts(corpus.counts, corpus.mentions),
         hidden=texts(hiding.counts, hiding.mentions),
         mentions=hiding.mentions,
+        landmarks=find_landmarks(goals, config.seed),
         keyword_sentences=embed_sentences(encoder, (k.keyword for k in corpus.keywords), keywords),
     )
 
