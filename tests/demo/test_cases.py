@@ -3,6 +3,7 @@
 import pytest
 
 import sakuin
+from sakuin.arrays import cosines
 from sakuin_stream.demo.cases import find
 
 
@@ -63,13 +64,25 @@ def test_the_link_goes_without_clicks(sample, model_without_clicks):
         assert not on_drug & page(indexer, "肺がん").keys()
 
 
-def test_readers_part_a_launch_from_a_mechanism_study(sample, model, model_without_clicks):
-    def related(model, genre):
-        launch = model.encode(find(sample.new_articles, "launch", "糖尿病"))
-        return model.relatedness(launch, model.encode(find(sample.articles, genre, "糖尿病")))
+def launch_and_others(model, sample):
+    """A new 糖尿病 launch, the earlier ones, and the mechanism studies."""
+    groups = (
+        find(sample.new_articles, "launch", "糖尿病"),
+        find(sample.articles, "launch", "糖尿病"),
+        find(sample.articles, "mechanism", "糖尿病"),
+    )
+    return map(model.encode, groups)
 
+
+def test_a_launch_is_more_related_to_launches_than_to_mechanism_studies(sample, model):
+    launch, launches, studies = launch_and_others(model, sample)
+    assert model.relatedness(launch, launches).min() > model.relatedness(launch, studies).max()
+
+
+def test_readers_move_a_launch_away_from_the_studies(sample, model, model_without_clicks):
     def gap(model):
-        return related(model, "launch").mean() - related(model, "mechanism").mean()
+        """In cosines, since each model's reranker has a scale of its own."""
+        launch, launches, studies = (each.vectors for each in launch_and_others(model, sample))
+        return cosines(launch, launches).mean() - cosines(launch, studies).mean()
 
-    assert related(model, "launch").min() > related(model, "mechanism").max()
     assert gap(model) > gap(model_without_clicks)
