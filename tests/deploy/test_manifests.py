@@ -28,24 +28,24 @@ JOB = load(KUBERNETES / "common" / "retrain.yaml")["spec"]["jobTemplate"]["spec"
 CONTAINERS = [*WORKER["containers"], *JOB["initContainers"], *JOB["containers"]]
 
 
-def command(name):
-    return typer.main.get_command(app).get_command(None, name)
+def options(name):
+    command = typer.main.get_command(app).get_command(None, name)
+    return {flag for option in command.params for flag in option.opts}
 
 
 @pytest.mark.parametrize(
     "arguments", [COMPOSE["worker"]["command"], *(each["args"] for each in CONTAINERS)]
 )
 def test_every_option_exists(arguments):
-    known = {name for option in command(arguments[0]).params for name in option.opts}
-    assert {argument.partition("=")[0] for argument in arguments[1:]} <= known
+    assert {argument.partition("=")[0] for argument in arguments[1:]} <= options(arguments[0])
 
 
 def test_every_variable_is_an_option_of_the_worker():
     files = [*KUBERNETES.glob("*/kustomization.yaml"), KUBERNETES / "common" / "settings.yaml"]
     text = "".join(path.read_text("utf-8") for path in [*files, ROOT / "deploy" / "compose.yaml"])
-    used = set(re.findall(r"(SAKUIN_\w+)[:=]", text))
-    assert {"SAKUIN_BROKER", "SAKUIN_MODEL"} <= used
-    assert used <= {option.envvar for option in command("worker").params}
+    used = set(re.findall(r"SAKUIN_(\w+)[:=]", text))
+    assert {"BROKER", "MODEL"} <= used
+    assert {f"--{name.lower().replace('_', '-')}" for name in used} <= options("worker")
 
 
 def test_compose_publishes_ports_on_loopback_alone():
