@@ -64,6 +64,14 @@ def test_chosen_columns_apply_to_topics_and_spare_records_that_were_sent_from_fi
     assert parse_message(Article, b"a", None, options) == Article("a", deleted=True)
 
 
+@pytest.mark.parametrize(("timezone", "warnings"), [(None, 1), ("UTC", 0)])
+def test_assuming_utc_is_said_once(caplog, timezone, warnings):
+    options = ReadOptions(timezone=timezone)
+    for _ in range(3):
+        parse_message(Article, None, b'{"id": 1, "published_at": "2024/1/5 9:00"}', options)
+    assert caplog.text.count("--timezone") == warnings
+
+
 def test_a_listing_reads_back_unless_it_is_from_a_later_release():
     item = Item("1", 0.5, "pin", "題", None, None, datetime(2024, 1, 5, tzinfo=UTC))
     listing = Listing(keyword="k", model="m", items=(item,))

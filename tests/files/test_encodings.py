@@ -28,7 +28,6 @@ def test_even_a_few_words_are_decoded(read, text, end, encoding):
         ("euc_jp", "肺がんの治療"),
         ("utf-16-le", "肺がんの治療"),
         ("utf-16-be", "肺がんの治療"),
-        ("cp1252", "Sjögren’s syndrome – a review"),
     ],
 )
 def test_tables_with_no_byte_order_mark(read, encoding, title):
@@ -45,10 +44,20 @@ def test_katakana_alone_is_read_or_refused_with_the_remedy(read):
     assert read(Keyword, content, encoding="cp932").records == [Keyword(drug) for drug in drugs]
 
 
-def test_a_bad_byte_costs_only_its_record(read):
-    good = '{"id": 1, "title": "肺がんの治療"}\n'.encode()
+@pytest.mark.parametrize("title", ["Crohn’s disease", "Sjögren’s syndrome – a review"])
+def test_windows_1252_is_read_only_when_named(read, title):
+    content = f"id,title\r\n1,Asthma\r\n2,{title}\r\n".encode("cp1252")
+    articles, refused, _ = read(Article, content)
+    assert articles == [Article("1", "Asthma")]
+    assert "cp1252" in refused[3]
+    assert read(Article, content, encoding="cp1252").records[1] == Article("2", title)
+
+
+@pytest.mark.parametrize("title", ["肺がんの治療", "Asthma", "Behçet"])
+def test_a_bad_byte_costs_only_its_record(read, title):
+    good = f'{{"id": 1, "title": "{title}"}}\n'.encode()
     articles, refused, _ = read(Article, good + b'{"id": 2, "title": "\xff"}\n' + good)
-    assert articles == [Article("1", "肺がんの治療")] * 2
+    assert articles == [Article("1", title)] * 2
     assert "not utf-8" in refused[2]
 
 

@@ -25,6 +25,11 @@ KINDS: Mapping[type, Kind] = {
     Edit: "edits",
 }
 
+ZONE_WARNING = (
+    "Dates with no zone were read as UTC. If they are local, set --timezone, or an article dated "
+    "in Japanese time waits 9 hours to be listed."
+)
+
 _TIMES = ("published_at", "updated_at", "ts", "until", "at")
 _LABELS = ("source", "url", "by")
 _REMEMBERED_SHAPES = 1_000
@@ -137,7 +142,7 @@ class RecordParser(Generic[R]):
         written = read_time(value, self.options)
         if written is None or written.tzinfo is UTC:
             return written
-        if written.tzinfo is None:
+        if written.tzinfo is None and self.options.timezone is None:
             self.assumed_zone = True
         return in_utc(written, self.options.zone)
 

@@ -1,13 +1,16 @@
 """Records as the bytes of a topic or of a line of output."""
 
+import logging
 from datetime import datetime
 
 import orjson
 
 from sakuin.errors import DataError
 from sakuin.events.options import DEFAULT_OPTIONS, ReadOptions
-from sakuin.events.parse import R, parser_for
+from sakuin.events.parse import ZONE_WARNING, R, parser_for
 from sakuin.events.records import LISTING_SCHEMA, Article, Click, Edit, Item, Keyword, Listing
+
+_log = logging.getLogger("sakuin")
 
 # Legal in JSON, but many line readers would cut the record at these.
 _LINE_BREAKS = [(c.encode(), rb"\u%04x" % ord(c)) for c in "\x85\u2028\u2029"]
@@ -40,7 +43,12 @@ def parse_message(
         return parser.from_object(_removal(record, key))
     if not value:
         raise DataError("the value is empty. To delete, send a null value (kcat -Z)")
-    return parser.from_json(value)
+    has_warned = parser.assumed_zone
+    try:
+        return parser.from_json(value)
+    finally:
+        if parser.assumed_zone and not has_warned:  # a topic has no end at which to say it
+            _log.warning("%s: %s", parser.kind, ZONE_WARNING)
 
 
 def parse_listing(value: bytes | str) -> Listing:

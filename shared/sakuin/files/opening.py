@@ -20,6 +20,9 @@ _HEAD_BYTES = 1 << 20
 # Fewer candidates make detection right even for a file of a few words.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS = (*_UNICODE, "cp932", "euc_jis_2004", "cp1252")
+# Only the head was seen to be ASCII. Windows-1252 is a candidate so that Western text is not
+# taken for Shift_JIS, but nearly any bytes pass for it: it is used only when the user names it.
+_READ_AS_UTF_8 = ("ascii", "cp1252")
 
 # Stands for bytes that do not decode, so that only their record is refused. No decoder yields it.
 UNDECODABLE = "\udfff"
@@ -73,23 +76,23 @@ def open_input(path: Path) -> Iterator[Opened]:
 
 def as_text(opened: Opened, encoding: str | None) -> TextIO:
     """The input as text in which every line ends in \\n."""
-    encoding = (
-        encoding
-        or chardet.detect(
-            opened.head,
-            max_bytes=_HEAD_BYTES - 1,  # tells it that the last character may be cut
-            include_encodings=_ENCODINGS,
-            no_match_encoding="utf-8",
-            compat_names=False,
-        )["encoding"]
-    )
-    if encoding is None:
+    return io.TextIOWrapper(opened.stream, encoding or _encoding_of(opened.head), _MARK)
+
+
+def _encoding_of(head: bytes) -> str:
+    found = chardet.detect(
+        head,
+        max_bytes=_HEAD_BYTES - 1,  # tells it that the last character may be cut
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )["encoding"]
+    if found is None:
         raise DataError(
             "it does not look like text. Save it as JSON Lines, CSV or xlsx, "
             "or name its encoding with --encoding."
         )
-    # Only the head was seen to be ASCII, and ASCII is a part of UTF-8.
-    return io.TextIOWrapper(opened.stream, "utf-8" if encoding == "ascii" else encoding, _MARK)
+    return "utf-8" if found in _READ_AS_UTF_8 else found
 
 
 def numbered_lines(text: TextIO) -> Iterator[Line]:
@@ -112,5 +115,5 @@ def too_long() -> DataError:
 def undecodable(encoding: str) -> DataError:
     return DataError(
         f"holds bytes that are not {encoding}. Mend them, or name the file's encoding with "
-        "--encoding (cp932 for Shift_JIS)"
+        "--encoding (cp932 for Shift_JIS, cp1252 for Western Excel)"
     )

@@ -6,6 +6,7 @@ from typing import Any
 from sakuin.errors import DataError
 from sakuin.events import RecordParser
 from sakuin.events.columns import plain_name
+from sakuin.events.parse import ZONE_WARNING
 from sakuin.events.values import shown
 from sakuin.files.report import Report
 
@@ -36,8 +37,8 @@ def check_end(parser: RecordParser[Any], report: Report) -> None:
     _check_chosen(parser, parser.chosen)
     if parser.kind == "articles" and parser.unused and "body" not in parser.columns:
         report.notes.append(f"No column holds the body. {_body_advice(parser)}")
-    if parser.assumed_zone and parser.options.timezone is None:
-        report.notes.append("Dates with no zone were read as UTC. If they are not, set --timezone.")
+    if parser.assumed_zone:
+        report.notes.append(ZONE_WARNING)
 
 
 def _check_chosen(parser: RecordParser[Any], fields: Iterable[str]) -> None:
