@@ -42,7 +42,7 @@ RERANKERS = {
     "no roots": minus("roots"),
     "no regions": minus("region"),
     "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
-    "+ Tversky": plus("tversky"),
+    "no Tversky": minus("tversky"),
     **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},
 }
 

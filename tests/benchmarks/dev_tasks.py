@@ -23,6 +23,7 @@ DEPTH = 20
 # Set so that keyword search, and a profile on unnamed articles, score about what they are known to.
 NAME_PULL = 1.2
 NOISE = 0.4
+REWORDED = 0.25
 DRAWS = 20
 
 
@@ -116,5 +117,16 @@ def _by_readers(articles, keywords, clicks):
     relevant /= DRAWS
     train = [one for one, is_held in zip(articles, held, strict=True) if not is_held]
     cold = [one for one, is_held in zip(articles, held, strict=True) if is_held]
+    # Some tagged articles are on the subject in other words, whoever reads them.
+    still_named = named[held] & (np.random.default_rng(1).random(pull.shape) > REWORDED)
+    cut = ({stems[k] for k in np.flatnonzero(row)} for row in named[held] & ~still_named)
+    cold = list(map(_without_stems, cold, cut))
     clicks = [click for click in clicks if not held[rows[click.item_id]]]
-    return Task(train, keywords, clicks, cold, relevant, np.zeros_like(named[held]), named[held])
+    return Task(train, keywords, clicks, cold, relevant, np.zeros_like(still_named), still_named)
+
+
+def _without_stems(article, stems):
+    def cut(text):
+        return re.sub(r"\w+", lambda word: "" if stem(word[0].lower()) in stems else word[0], text)
+
+    return replace(article, title=cut(article.title), body=cut(article.body))

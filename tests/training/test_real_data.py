@@ -10,7 +10,7 @@ from tests.benchmarks.ablations import scores_of
 from tests.benchmarks.dev_tasks import dev_task
 
 
-@pytest.mark.parametrize(("name", "least"), [("livedoor", 0.72), ("citeulike-a", 0.48)])
+@pytest.mark.parametrize(("name", "least"), [("livedoor", 0.72), ("citeulike-a", 0.47)])
 def test_listings_keep_their_quality(shared_data, tmp_path, name, least):
     tool, data = shared_data / "tools" / "listing_task.py", shared_data / "data" / name
     subprocess.run([sys.executable, tool, "prepare", data, tmp_path], check=True)

@@ -1,6 +1,7 @@
 """The model folder: a manifest of checksums beside files of plain data. Nothing is pickled."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -30,6 +31,9 @@ def content_id(model: Any) -> str:
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving would destroy anything but an earlier model."""
+    above = next((path for path in folder.resolve().parents if path.exists()), folder)
+    if not (above.is_dir() and os.access(above, os.W_OK)):
+        raise ConfigError(f"{folder} cannot be written, as {above} is no folder open to writing.")
     if not folder.exists():
         return
     if not folder.is_dir():

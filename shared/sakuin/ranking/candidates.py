@@ -9,7 +9,7 @@ from sakuin.embedding.texts import Texts
 from sakuin.ranking.profiles import Profiles
 from sakuin.text import Mentions
 
-CANDIDATES = 25
+CANDIDATES = 40
 _PROFILE_WEIGHT = 0.1
 _LEAST_CLOSENESS = 0.05
 

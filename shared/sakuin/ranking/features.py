@@ -93,6 +93,7 @@ DEFAULT_FEATURES = (
     "cosine",
     "closeness",
     "region",
+    "tversky",
     "roots",
     "in_title",
     "in_body",

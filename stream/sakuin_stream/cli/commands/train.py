@@ -79,8 +79,6 @@ def train(
         listed = out / "analyzer" / "boilerplate.txt"
         say(f"boilerplate: {len(patterns):,} patterns removed, such as “{example}” ({listed})")
     if unseen := int((model.profiles.support == 0).sum()):
-        say(
-            f"{unseen:,} keywords are in no article, and will list only articles that mention them."
-        )
+        say(f"keywords in no article: {unseen:,} (they list only articles that mention them)")
     terms = len(model.analyzer.vocabulary)
     say(f"model {model.id}: {len(model.keywords):,} keywords, {terms:,} terms ({out})")
