@@ -3,13 +3,13 @@
 Without readers, each outlet's newest quarter is held out and has its keywords cut out; an article
 is relevant if it had the keyword in the title, or three times. With readers, a fifth is held
 out with its clicks; its relevance is the chance of a synthetic tag, drawn by how much its readers
-read of the keyword, and more readily where it has the keyword's stem.
+read of the keyword, and more readily the more it has the keyword's stem.
 """
 
 import random
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -99,16 +99,19 @@ def _by_readers(articles, keywords, clicks):
     held = np.zeros(len(articles), bool)
     held[random.Random(0).sample(range(len(articles)), len(articles) // 5)] = True
     stems = [stem(one.keyword.lower()) for one in keywords]
-    texts = (re.findall(r"\w+", f"{one.title} {one.body}".lower()) for one in articles)
-    named = np.array([[s in words for s in stems] for words in (set(map(stem, t)) for t in texts)])
+    times = np.zeros((len(articles), len(stems)))
+    for row, one in enumerate(articles):
+        words = Counter(map(stem, re.findall(r"\w+", (f"{one.title} " * 3 + one.body).lower())))
+        times[row] = [words[s] for s in stems]
+    named, strength = times > 0, np.minimum(times / 3, 1)
     rows = {one.id: row for row, one in enumerate(articles)}
     _, readers = np.unique([click.user_id for click in clicks], return_inverse=True)
     cells = readers, [rows[click.item_id] for click in clicks]
     reads = sparse.csr_array((np.ones(len(clicks)), cells))
     # A reader's interests are the keywords of what they read among the training articles.
-    interests = reads[:, ~held] @ named[~held] / (reads[:, ~held].sum(axis=1)[:, None] + 5)
+    interests = reads[:, ~held] @ strength[~held] / (reads[:, ~held].sum(axis=1)[:, None] + 5)
     interest = reads[:, held].T @ interests / np.sqrt(reads[:, held].sum(axis=0)[:, None] + 1)
-    pull = np.log(interest + 1e-6) + NAME_PULL * named[held]
+    pull = np.log(interest + 1e-6) + NAME_PULL * strength[held]
     size = named[held].sum(axis=0).clip(10, 60)
     relevant = np.zeros(pull.shape)
     for noise in np.random.default_rng(0).gumbel(0, NOISE, (DRAWS, *pull.shape)):

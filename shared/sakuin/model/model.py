@@ -103,8 +103,10 @@ class Model:
         pairs, features, mentions = self._candidates(encoded, keywords)
         scores = self._scores(pairs, features, keywords)
         kept = np.flatnonzero(scores >= min_score)
-        columns = (pairs.article, pairs.keyword, scores, pairs.in_title, pairs.in_body)
-        return Matches(*(column[kept] for column in columns), mentions)
+        in_title, in_body = pairs.in_title[kept], pairs.in_body[kept]
+        return Matches(
+            pairs.article[kept], pairs.keyword[kept], scores[kept], in_title, in_body, mentions
+        )
 
     def explain(self, article: Article, keyword: Keyword) -> Evidence:
         encoded, keywords = self.encode([article]), self.keyword_set([keyword])

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 import orjson
+from scipy import sparse
 
 from sakuin.arrays import Sparse
 from sakuin.events import Keyword
@@ -20,7 +21,7 @@ def write_parts(value: Any, path: Path) -> None:
         value.save(path)
     elif isinstance(value, np.ndarray):
         np.save(path.with_suffix(".npy"), value, allow_pickle=False)
-    elif isinstance(value, Sparse):
+    elif sparse.issparse(value):
         path.mkdir()
         for name in _SPARSE_ARRAYS:
             write_parts(np.asarray(getattr(value, name)), path / name)

@@ -77,5 +77,6 @@ def choose_pairs(comparison: Comparison, standing: Standing, mentions: Mentions)
     counts = np.zeros((4, len(cells)), np.int32)
     counts[0, cells.searchsorted(rooted)] = roots.data
     counts[1:, cells.searchsorted(mentioned)] = mentions.in_title, mentions.in_body, mentions.first
-    values = (comparison.profile, comparison.cosine, comparison.closeness)
-    return Pairs(*np.divmod(cells, max(width, 1)), *(v.take(cells) for v in values), *counts)
+    article, keyword = np.divmod(cells, max(width, 1))
+    profile, cosine = comparison.profile.take(cells), comparison.cosine.take(cells)
+    return Pairs(article, keyword, profile, cosine, comparison.closeness.take(cells), *counts)

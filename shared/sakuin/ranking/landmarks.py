@@ -23,8 +23,8 @@ def find_landmarks(vectors: Floats, seed: int) -> Floats:
 
 def shares_of(vectors: Floats, landmarks: Floats) -> Floats:
     """Articles × landmarks, in proportion to (1 + cosine)¹⁶ and adding up to 1 in each row."""
-    shares = 1 + cosines(vectors, landmarks).clip(0)
+    shares: Floats = np.float32(1) + cosines(vectors, landmarks).clip(0)
     for _ in range(4):  # squaring gives the same bits on every machine, unlike a power
         np.square(shares, out=shares)
     shares /= shares.sum(axis=1, keepdims=True)
-    return shares.astype(np.float32, copy=False)
+    return shares

@@ -17,7 +17,7 @@ _ROOT_STRENGTH, _UNREAD_ROOT_STRENGTH = 0.7, 0.2
 
 
 def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
-    """Articles × keywords: (√m + a + √m·a) / 3, for mention strength m and reader affinity a.
+    """Articles × keywords: (m + a + m·a) / 3, for mention strength m and reader affinity a.
 
     An article with no readers has m alone. A mention in the title, or three in the body, has
     strength 1. `roots` counts the words that share a root with the keyword, which count for less.
@@ -36,10 +36,8 @@ def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
         ],
         format="csr",
     )
-    # Readers can judge a passing mention, so it need not be marked down as far.
-    read = sparse.diags_array(is_read.astype(np.float32)) @ mention
-    root = read.sqrt()
-    return Sparse(mention - read + (root + by_readers + root * by_readers) / 3)
+    share = np.where(is_read, 1 / 3, 1).astype(np.float32)
+    return Sparse(sparse.diags_array(share) @ mention + (by_readers + by_readers * mention) / 3)
 
 
 def relevance_of(targets: Floats, is_read: NDArray[np.bool_]) -> Floats:
