@@ -79,7 +79,9 @@ def variants(task, seed):
     for name, changes in RERANKERS.items():
         yield name, finish(groundwork, replace(config, **changes))
     model = finish(groundwork, config)
-    yield "linear blend, no XGBoost", replace(model, reranker=Blend(groundwork, DEFAULT_FEATURES))
+    with mock.patch("sakuin.ranking.reranker._TREES", 0):
+        yield "no trees: logistic blend", finish(groundwork, config)
+    yield "no trees: ridge blend", replace(model, reranker=Blend(groundwork, DEFAULT_FEATURES))
     for feature in ("profile", "cosine", "scdv"):
         yield f"{feature} alone", replace(model, reranker=Blend(groundwork, (feature,)))
     with mock.patch("sakuin.embedding.projection._SCDV_ENERGY", 0):
@@ -92,7 +94,7 @@ def variants(task, seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=1)
     args = parser.parse_args()
     task, results = dev_task(args.folder), defaultdict(list)
     for seed in range(args.seeds):

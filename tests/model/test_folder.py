@@ -90,3 +90,20 @@ def test_a_failed_save_leaves_the_earlier_model(model, copy):
         replace(model, encoder_name=object()).save(copy)
     assert Model.load(copy).id == model.id
     assert list(copy.parent.iterdir()) == [copy]
+
+
+def test_the_layout_of_format_1_stands(model_dir):
+    """A change here needs a new format number, and a way to load folders of this one."""
+    manifest = orjson.loads((model_dir / "manifest.json").read_bytes())
+    parts = {"/".join(name.split(".")[0].split("/")[:2]) for name in manifest["files"]}
+    layout = {
+        "analyzer": "boilerplate vocabulary",
+        "profiles": "companions regions roots scdv sentences spread support vectors weights",
+        "projection": "from_scdv from_terms scdv_step",
+        "related": "blend calibration features trees",
+        "reranker": "blend calibration features trees",
+        "sample": "counts idf landmarks named scdv sentences vectors",
+        "scdv": "clusters idf kept threshold word_vectors",
+    }
+    nested = {f"{folder}/{name}" for folder, names in layout.items() for name in names.split()}
+    assert (manifest["format"], parts) == (1, {"encoder_name", "keywords", *nested})

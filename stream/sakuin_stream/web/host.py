@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol, TypeVar
 
-from sakuin.model import Model
-
 from sakuin.events import Edit, Keyword
 from sakuin.index.catalog import Catalog
 from sakuin.index.listings import Listings
 from sakuin.index.settings import ListingSettings
 from sakuin.index.shard import ArticleShard
+from sakuin.model import Model
 
 T = TypeVar("T")
 
