@@ -35,13 +35,12 @@ def test_tables_with_no_byte_order_mark(read, encoding, title):
     assert read(Article, content).records == [Article("1", title)]
 
 
-def test_katakana_alone_is_read_or_refused_with_the_remedy(read):
-    drugs = ["オプジーボ", "キイトルーダ", "タミフル", "Keytruda"]
-    content = "\r\n".join(drugs).encode("cp932")
-    keywords, refused, _ = read(Keyword, content)
-    assert {keyword.keyword for keyword in keywords} <= set(drugs)
-    assert sum("--encoding (cp932" in cause for cause in refused.values()) == 4 - len(keywords)
-    assert read(Keyword, content, encoding="cp932").records == [Keyword(drug) for drug in drugs]
+@pytest.mark.parametrize("header", ["", "keyword\r\n", "キーワード\r\n"])
+@pytest.mark.parametrize("count", range(1, 6))
+def test_a_list_of_katakana_alone_needs_no_option(read, header, count):
+    drugs = ["オプジーボ", "キイトルーダ", "タミフル", "Keytruda", "ロキソニン"][:count]
+    content = (header + "\r\n".join(drugs)).encode("cp932")
+    assert read(Keyword, content)[:2] == ([Keyword(drug) for drug in drugs], {})
 
 
 @pytest.mark.parametrize("title", ["Crohn’s disease", "Sjögren’s syndrome – a review"])

@@ -48,7 +48,9 @@ def cut(opened: Opened, kind: Kind, options: ReadOptions, report: Report) -> Pie
     if opened.head.startswith(b"PK\x03\x04"):
         report.format = "xlsx"
         return Pieces(True, _from_workbook(opened, kind, chosen, report))
-    text = as_text(opened, options.encoding)
+    # Katakana alone is too uniform for chardet to recognise, and lists of drugs are just that.
+    is_names = kind == "keywords" and opened.suffix not in _JSON_SUFFIXES
+    text = as_text(opened, options.encoding, "cp932" if is_names else "utf-8")
     report.encoding = text.encoding
     start = opened.head.decode(text.encoding, "ignore").lstrip("\ufeff").replace("\r", "\n")
     if _JSON_ARRAY.match(start):

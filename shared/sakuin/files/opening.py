@@ -74,17 +74,20 @@ def open_input(path: Path) -> Iterator[Opened]:
         raise DataError(f"it cannot be read ({error.strerror}). Check the path.") from None
 
 
-def as_text(opened: Opened, encoding: str | None) -> TextIO:
-    """The input as text in which every line ends in \\n."""
-    return io.TextIOWrapper(opened.stream, encoding or _encoding_of(opened.head), _MARK)
+def as_text(opened: Opened, encoding: str | None, likeliest: str = "utf-8") -> TextIO:
+    """The input as text in which every line ends in \\n.
+
+    `likeliest` is chardet's answer when it recognises no encoding.
+    """
+    return io.TextIOWrapper(opened.stream, encoding or _encoding_of(opened.head, likeliest), _MARK)
 
 
-def _encoding_of(head: bytes) -> str:
+def _encoding_of(head: bytes, likeliest: str) -> str:
     found = chardet.detect(
         head,
         max_bytes=_HEAD_BYTES - 1,  # tells it that the last character may be cut
         include_encodings=_ENCODINGS,
-        no_match_encoding="utf-8",
+        no_match_encoding=likeliest,
         compat_names=False,
     )["encoding"]
     if found is None:
