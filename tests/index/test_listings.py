@@ -1,7 +1,11 @@
 import sqlite3
+import struct
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sakuin.clicks.feedback import feedback_from
 from sakuin.errors import ConfigError
@@ -10,7 +14,8 @@ from sakuin.index import heads
 from sakuin.index.catalog import Catalog
 from sakuin.index.database import remember
 from sakuin.index.listings import Listings
-from sakuin.index.matches import Match
+from sakuin.index.matches import Card, Match
+from sakuin.index.page import MAX_PAGE_BYTES
 from sakuin.index.settings import ListingSettings
 from tests.index.builders import DAY, NOW, card, ids
 
@@ -162,3 +167,35 @@ def test_state_of_a_later_format_is_refused():
 def test_settings_out_of_range_are_refused(bad):
     with pytest.raises(ConfigError):
         ListingSettings(**bad)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    arrivals=st.lists(
+        st.tuples(
+            st.sampled_from("abcdefghijkl"),
+            st.sampled_from([0.0, 0.2, 0.4, 0.6, 0.8]),
+            st.integers(0, 7),
+            st.none() | st.integers(-6, 3),
+            st.booleans(),
+        ),
+        min_size=5,
+        max_size=20,
+    ),
+    top=st.sampled_from([1, 3, 100]),
+    room=st.sampled_from([700, MAX_PAGE_BYTES]),
+)
+def test_a_page_kept_up_match_by_match_equals_one_drawn_afresh(arrivals, top, room):
+    catalog = CATALOG.with_edits([Edit("a", "pin", "K"), Edit("b", "block", "K")])
+    options = ListingSettings(top=top, retention=5 * DAY)
+    db, now = sqlite3.connect(":memory:"), NOW
+    listings = Listings("model", db, options, catalog)
+    with patch("sakuin.index.page.MAX_PAGE_BYTES", room):
+        for article_id, score, story, day, draw in arrivals:
+            date = None if day is None else NOW + day * DAY
+            shown = Card(article_id, None, None, date, struct.pack("4I", 100, 0, story, story + 50))
+            listings.apply([Match("k", article_id, score, True, shown)])
+            if draw:
+                now += DAY / 4
+                afresh = Listings("model", db, options, catalog)
+                assert listings.page("k", now).json == afresh.page("k", now).json

@@ -11,7 +11,7 @@ from sakuin.events import Edit, Item, Listing
 from sakuin.index.catalog import Catalog, changed_keys
 from sakuin.index.entries import Entry, freshness, items_of, listing_json
 from sakuin.index.feedback_store import FeedbackStore
-from sakuin.index.heads import Heads
+from sakuin.index.heads import Head, Heads
 from sakuin.index.match_store import MatchStore
 from sakuin.index.matches import Match
 from sakuin.index.page import END_OF_TIME, Omission, Page, draw_page
@@ -66,7 +66,7 @@ class Listings:
         self._model_id, self._settings, self._owns = model_id, settings, owns
         self._matches = MatchStore(db, settings.half_life)
         self._feedback = FeedbackStore(db)
-        self._heads = Heads(self._matches, settings.top)
+        self._heads = Heads(self._matches, settings)
         self._catalog = catalog
         self._dirty = set(catalog.keywords)
         self._hashes: dict[str, int] = {}
@@ -83,13 +83,8 @@ class Listings:
         """Matches of unknown keywords are kept too: the keyword may be on its way."""
         latest = list({(match.key, match.id): match for match in matches}.values())
         self._matches.put(latest)
-        self._dirty.update(
-            [
-                match.key
-                for match in latest
-                if self._heads.apply(match) or self._is_singled_out(match)
-            ]
-        )
+        self._spoil([match.key for match in latest if self._is_singled_out(match)])
+        self._dirty.update([match.key for match in latest if self._heads.apply(match)])
 
     def apply_feedback(self, states: Sequence[Feedback]) -> None:
         self._feedback.merge(states)
@@ -97,9 +92,9 @@ class Listings:
 
     def set_catalog(self, catalog: Catalog) -> None:
         old, self._catalog = self._catalog, catalog
-        self._dirty |= changed_keys(old.keywords, catalog.keywords)
+        self._spoil(changed_keys(old.keywords, catalog.keywords))
         for page in changed_keys(old.edits, catalog.edits):
-            self._dirty.update(catalog.keywords if page is None else [page])
+            self._spoil(catalog.keywords if page is None else [page])
 
     def redraw_all(self) -> None:
         """Make the next `render` return every page, changed or not."""
@@ -133,6 +128,7 @@ class Listings:
 
     def placement(self, key: str, article_id: str, as_of: datetime) -> Placement:
         self._advance(as_of)
+        self._heads.spoil(key)  # only a drawing says what is omitted
         page = self._draw(key, as_of)
         edits = tuple(e for e in self._catalog.edits_on(key, as_of) if e.id == article_id)
         verdict = self._judged(key).get(article_id)
@@ -141,7 +137,7 @@ class Listings:
             return Placement("unmatched", feedback=verdict, edits=edits)
         half_life = self._settings.half_life
         age = freshness(as_of, half_life) - freshness(entry.face.card.published_at, half_life)
-        ids = list(page.entries)
+        ids = [each.id for each in page.entries]
         position = ids.index(article_id) + 1 if article_id in ids else None
         absent: Literal["below_top", "unmatched"] = "below_top" if entry.score else "unmatched"
         return Placement(
@@ -154,20 +150,25 @@ class Listings:
         )
 
     def _draw(self, key: str, as_of: datetime) -> Page:
-        edits = list(self._catalog.edits_on(key, as_of))
-        verdicts = self._judged(key)
-        ids = {edit.id for edit in edits if edit.action == "pin"}
-        ids.update(article_id for article_id, verdict in verdicts.items() if verdict.boost != 1)
-        singled_out = {entry.id: entry for entry in self._matches.find(key, ids)}
         head = self._heads.open(key)
-        page = draw_page(head, self._settings, as_of, edits, verdicts, singled_out, head.shown)
+        page = head.page
+        if page is None or not page.valid_from <= as_of < page.valid_until:
+            page = self._draw_afresh(key, head, as_of)
         self._heads.close(key, page)
         self._valid_until[key] = page.valid_until
         self._next_change = min(self._next_change, page.valid_until)
         return page
 
+    def _draw_afresh(self, key: str, head: Head, as_of: datetime) -> Page:
+        edits = list(self._catalog.edits_on(key, as_of))
+        verdicts = self._judged(key)
+        ids = {edit.id for edit in edits if edit.action == "pin"}
+        ids.update(article_id for article_id, verdict in verdicts.items() if verdict.boost != 1)
+        singled_out = {entry.id: entry for entry in self._matches.find(key, ids)}
+        return draw_page(head, self._settings, as_of, edits, verdicts, singled_out, head.shown)
+
     def _drawn_page(self, key: str, as_of: datetime) -> Drawn:
-        entries = self._draw(key, as_of).entries.values()
+        entries = self._draw(key, as_of).entries
         name = self._catalog.keywords[key].keyword
         json = listing_json(Listing(keyword=name, model=self._model_id, items=()), entries)
         return Drawn(name, json, self._model_id, entries)
@@ -176,7 +177,7 @@ class Listings:
         """Mark the pages that the clock has changed."""
         if day_of(as_of) != self._today:
             self._today = day_of(as_of)
-            self._rejudge(self._feedback.keys())
+            self._rejudge(list(self._feedback.keys()))
             self._feedback.forget_before(self._first_day)
         if as_of >= self._next_change:
             due = [key for key, until in self._valid_until.items() if until <= as_of]
@@ -194,9 +195,14 @@ class Listings:
             self._verdicts[key] = judge(self._feedback.tallies(key, self._first_day, self._today))
         return self._verdicts[key]
 
-    def _rejudge(self, keys: Iterable[str]) -> None:
+    def _rejudge(self, keys: Collection[str]) -> None:
         for key in keys:
             self._verdicts.pop(key, None)
+        self._spoil(keys)
+
+    def _spoil(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            self._heads.spoil(key)
             self._dirty.add(key)
 
     def _is_singled_out(self, match: Match) -> bool:

@@ -1,5 +1,6 @@
 """Draws one page: pins first, then matches in order, less whatever must not be shown."""
 
+import bisect
 import heapq
 import itertools
 import math
@@ -27,10 +28,14 @@ _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 @dataclass(slots=True)
 class Page:
-    entries: dict[str, Entry] = field(default_factory=dict)
-    """By id, in page order."""
+    valid_from: datetime
+    barred: Mapping[str, Omission]
+    entries: list[Entry] = field(default_factory=list)
+    """In page order. The list is never changed once the page is drawn."""
+    room: int = 0
+    """Bytes to spare; negative if the page was cut short for want of them."""
     omitted: dict[str, Omission] = field(default_factory=dict)
-    """Why articles that rank high enough are not shown."""
+    """Why articles that rank high enough are not shown. `splice` does not keep this up."""
     duplicate_of: dict[str, str] = field(default_factory=dict)
     last: Entry | None = None
     """The entry at which the page was full. No match that ranks below it can change the page."""
@@ -45,7 +50,7 @@ def draw_page(
     edits: Sequence[Edit],
     verdicts: Mapping[str, Verdict] = _NOTHING,
     singled_out: Mapping[str, Entry] = _NOTHING,
-    shown_before: Mapping[str, Entry] = _NOTHING,
+    shown_before: Iterable[Entry] = (),
 ) -> Page:
     """`ranked` is read only as far as needed, and `edits` are those in force. `singled_out` holds
     the articles that are pinned or boosted, wherever they rank. `shown_before` only saves work."""
@@ -62,9 +67,41 @@ def draw_page(
         for article_id in pins:
             barred.pop(article_id, None)
     barred.update((edit.id, "blocked") for edit in edits if edit.action == "block")
-    page = _fill(ranked, barred, shown_before, settings, as_of)
+    page = _fill(ranked, barred, {entry.id: entry for entry in shown_before}, settings, as_of)
     page.valid_until = min([page.valid_until, *(edit.until for edit in edits if edit.until)])
     return page
+
+
+def splice(page: Page, entry: Entry, settings: ListingSettings) -> bool:
+    """Give a new match, neither pinned nor boosted, its place without drawing the page again.
+
+    False if it may do more than push the last entry off. The page must then be drawn.
+    """
+    if entry.cost == math.inf or (page.last and entry[:2] > page.last[:2]):
+        return True
+    face, date = entry.face, entry.face.card.published_at
+    if entry.id in page.barred or page.room <= len(entry.json):
+        return False
+    first, second = face.anchors
+    alike = [e.face for e in page.entries if first in e.face.anchors or second in e.face.anchors]
+    if first and any(are_copies(other.card, face.card) for other in alike):
+        return False
+    page.entries = entries = page.entries.copy()
+    bisect.insort(entries, entry)
+    page.room -= len(entry.json) + 1
+    if len(entries) > settings.top:
+        page.room += len(entries.pop().json) + 1
+    if len(entries) == settings.top:
+        page.last = entries[-1]
+    if date:
+        page.valid_from = max(page.valid_from, date)
+        page.valid_until = min(page.valid_until, _expiry(date, settings))
+    return True
+
+
+def _expiry(date: datetime, settings: ListingSettings) -> datetime:
+    retention = settings.retention
+    return date + retention if retention and END_OF_TIME - date > retention else END_OF_TIME
 
 
 def _pins(edits: Sequence[Edit], entries: Mapping[str, Entry]) -> dict[str, Entry]:
@@ -84,7 +121,7 @@ def _fill(
 ) -> Page:
     """Entries that shared the last page are not copies of each other. So a redraw compares only
     the pairs that include a newcomer, which is what makes it quick."""
-    page, top, room = Page(), settings.top, MAX_PAGE_BYTES
+    page, top, room = Page(as_of, barred), settings.top, MAX_PAGE_BYTES
     shown, cutoff = page.entries, oldest_kept(as_of, settings.retention)
     veterans: list[Face] = []
     newcomers: dict[bytes, list[Face]] = {}  # by anchor
@@ -109,11 +146,11 @@ def _fill(
             copies = {other.id for other in alike if are_copies(other.card, face.card)}
             if copies and reason != "pin":
                 page.omitted[article_id] = "duplicate"
-                page.duplicate_of[article_id] = next(each for each in shown if each in copies)
+                page.duplicate_of[article_id] = next(each.id for each in shown if each.id in copies)
                 continue
         room -= len(json) + 1
         if room >= 0:
-            shown[article_id] = entry
+            shown.append(entry)
         if room < 0 or len(shown) == top:
             page.last = entry
             break
@@ -122,9 +159,9 @@ def _fill(
         elif first:
             newcomers.setdefault(first, []).append(face)
             newcomers.setdefault(second, []).append(face)
+    page.room = room
     if settings.retention:
-        dates = (entry.face.card.published_at for entry in shown.values())
+        dates = (entry.face.card.published_at for entry in shown)
         earliest = min(filter(None, dates), default=END_OF_TIME)
-        if END_OF_TIME - earliest > settings.retention:
-            page.valid_until = min(page.valid_until, earliest + settings.retention)
+        page.valid_until = min(page.valid_until, _expiry(earliest, settings))
     return page

@@ -50,6 +50,23 @@ def search(
     ]
 
 
+def rephrase(model: Model, catalog: Catalog, phrase: str) -> Keyword | None:
+    """What to search for when a phrase finds nothing: the keyword of which it is a synonym, or
+    else its known words, if they are at least half of it."""
+    key = keyword_key(phrase)
+    if key in catalog.keywords:
+        return None
+    for keyword in catalog.keywords.values():
+        if phrase in keyword.synonyms:
+            return keyword
+    labels = (model.analyzer.labels[term] for term in model.analyzer.term_ids(phrase))
+    words = [label for label in labels if len(label) > 1]
+    known = " ".join(words)
+    if 2 * sum(map(len, words)) < len(key.replace(" ", "")) or keyword_key(known) == key:
+        return None
+    return catalog.keywords.get(keyword_key(known), Keyword(known))
+
+
 def related(
     model: Model, shards: Sequence[ArticleShard], article: Article, limit: int
 ) -> list[Match]:
@@ -90,7 +107,7 @@ def order(
     }
     blocks = [edit for edit in catalog.edits_on(key or "", as_of) if edit.action == "block"]
     page = draw_page(sorted(ranked.values()), replace(settings, top=limit), as_of, blocks)
-    return items_of(page.entries.values())
+    return items_of(page.entries)
 
 
 def _catch_up(shards: Sequence[ArticleShard]) -> None:
