@@ -71,7 +71,8 @@ async def page_version(request: web.Request) -> web.Response:
 @routes.get("/search")
 async def search(request: web.Request) -> web.Response:
     desk, query = request.app[DESK], schemas.SearchQuery.model_validate(dict(request.query))
-    found = await _search(desk, desk.phrase(query.q), query.limit)
+    phrase = desk.phrase(query.q)
+    found = await _with_excerpts(desk, phrase, await desk.search(phrase, query.limit))
     is_keyword = keyword_key(query.q) in desk.host.catalog.keywords
     return render(request, "search.html", phrase=query.q, found=found, is_keyword=is_keyword)
 
@@ -80,8 +81,8 @@ async def search(request: web.Request) -> web.Response:
 async def preview(request: web.Request) -> web.Response:
     if not request.query.get("keyword"):
         return render(request, "new.html", keyword=Keyword(""), found=None)
-    keyword = keyword_from(request.query)
-    found = await _search(request.app[DESK], keyword, ITEMS_SHOWN)
+    desk, keyword = request.app[DESK], keyword_from(request.query)
+    found = await _with_excerpts(desk, keyword, await desk.preview(keyword, ITEMS_SHOWN))
     return render(request, "new.html", keyword=keyword, found=found)
 
 
@@ -136,8 +137,7 @@ async def status(request: web.Request) -> web.Response:
     return render(request, "status.html", totals=totals, plots=plots)
 
 
-async def _search(desk: Desk, keyword: Keyword, limit: int) -> Found:
-    listing = await desk.search(keyword, limit)
+async def _with_excerpts(desk: Desk, keyword: Keyword, listing: Listing) -> Found:
     return Found(listing, await desk.excerpts(keyword, [item.id for item in listing.items]))
 
 

@@ -1,7 +1,7 @@
 """Everything that can be read, for the API and the console alike."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from aiohttp import web
@@ -51,6 +51,8 @@ class Desk:
 
     def phrase(self, text: str) -> Keyword:
         """A live keyword brings its synonyms along."""
+        if not keyword_key(text):
+            raise RequestError(400, "There is nothing to search for. Give a word or a phrase.")
         keyword = parse_keyword(text)
         return self.host.catalog.keywords.get(keyword_key(keyword.keyword), keyword)
 
@@ -83,10 +85,22 @@ class Desk:
         ]
         return sorted(found, key=lambda edit: -edit.at.timestamp() if edit.at else 0)
 
-    async def search(self, keyword: Keyword, limit: int) -> Listing:
+    async def preview(self, keyword: Keyword, limit: int) -> Listing:
+        """The top of the page that this keyword would have."""
         matches = await self.peers.ask(questions.Search(keyword, limit))
         items = self._order(matches, limit, keyword_key(keyword.keyword))
         return Listing(keyword=keyword.keyword, model=self.host.model.id, items=items)
+
+    async def search(self, keyword: Keyword, limit: int) -> Listing:
+        """Its preview, or if that is empty, what the nearest wording finds."""
+        listing, host = await self.preview(keyword, limit), self.host
+        if listing.items:
+            return listing
+        other = await host.query(
+            lambda _: queries.rephrase(host.model, host.catalog, keyword.keyword)
+        )
+        items = (await self.preview(other, limit)).items if other else ()
+        return replace(listing, items=tuple(replace(item, reason="similar") for item in items))
 
     async def article(self, article_id: str) -> questions.TaggedArticle:
         for found in await self.peers.ask(questions.Find(article_id)):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sakuin.events import Edit, Item
 
 Limit = Annotated[int, Field(ge=1, le=100)]
-Offset = Annotated[int, Field(ge=0)]
+Offset = Annotated[int, Field(ge=0, lt=2**31)]
 By = Annotated[
     str | None, Field(max_length=100, description="Who makes the change. The default is `api`.")
 ]
@@ -74,7 +74,7 @@ class NewEdit(Body):
     id: str
     action: Literal["pin", "block", "clear"]
     keyword: str | None = Field(None, description="Leave it out for every page.")
-    until: str | None = Field(None, description="When it ends, as ISO 8601.")
+    until: str | None = Field(None, description="When it ends, as ISO 8601; UTC if no offset.")
 
 
 @dataclass(frozen=True)

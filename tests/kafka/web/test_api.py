@@ -88,6 +88,22 @@ def test_a_keyword_may_hold_any_character(clients, keyword):
     assert two.get("listings", keyword).status == 404
 
 
+@pytest.mark.parametrize(
+    ("phrase", "meant"),
+    [("ニボルマブ", "オプジーボ"), ("糖尿病 ぬるぽ", KEYWORD), ("血糖値", "血糖")],
+)
+def test_a_phrase_that_finds_nothing_is_reworded(api, phrase, meant):
+    until(lambda: api.get("search", q=phrase).ids == api.get("search", q=meant).ids != [])
+    found = api.get("search", q=phrase).json
+    assert found["keyword"] == phrase
+    assert {item["reason"] for item in found["items"]} == {"similar"}
+
+
+@pytest.mark.parametrize("phrase", ["ぬるぽがっ", "喘息 ぬるぽがっぬるぽがっ", "X++"])
+def test_a_phrase_that_is_mostly_unknown_finds_nothing(api, phrase):
+    assert api.get("search", q=phrase).ids == []
+
+
 def test_two_editors_do_not_overwrite_each_other(clients):
     one, two = clients
     seen = {"If-Match": one.write("PUT", "keywords", "用語", type="term").headers["ETag"]}
@@ -140,7 +156,8 @@ def test_bad_requests_get_a_cause(api):
     token = {"Authorization": f"Bearer {api.token}"}
     for reply, status, cause in [
         (api.get("search"), 400, "q: Field required"),
-        (api.get("search", q=" "), 400, "keyword"),
+        (api.get("search", q=" "), 400, "nothing to search for"),
+        (api.get("keywords", offset=10**30), 400, "offset"),
         (api.get("search", q="あ" * 600), 400, "limit"),
         (api.get("keywords", offset=-1), 400, "offset"),
         (api.get("articles", "nope", "related"), 404, "No article"),
