@@ -1,5 +1,6 @@
 """`sakuin status`"""
 
+import time
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,26 +33,42 @@ def status(
     Fails if no worker is publishing.
     """
     from sakuin.events import to_json
-    from sakuin_stream.worker.status import read_status, wait_until_caught_up
+    from sakuin_stream.worker.status import read_status
 
-    late = False
-    if wait:
-        try:
-            wait_until_caught_up(cluster, wait.total_seconds())
-        except TimeoutError:
-            late = True
+    late = bool(wait and not _caught_up_within(cluster, wait))
     generations = read_status(cluster)
     if as_json:
         typer.echo(to_json({"generations": generations}))
     else:
         for generation in generations:
             _show(generation)
-    if not any(each.role == "active" and each.workers for each in generations):
+    if not _publishing(generations):
         raise SakuinError(
             "No worker is publishing. Start `sakuin worker`, or let it finish its build."
         )
     if late:
         raise SakuinError("The workers did not catch up in time.")
+
+
+def _caught_up_within(cluster: Cluster, wait: timedelta) -> bool:
+    """Workers that have stopped can be caught up too, so it also waits for one that runs."""
+    from sakuin_stream.worker.status import read_status, wait_until_caught_up
+
+    deadline = time.monotonic() + wait.total_seconds()
+    try:
+        wait_until_caught_up(cluster, wait.total_seconds())
+        while not _publishing(read_status(cluster)):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.5)
+        wait_until_caught_up(cluster, max(deadline - time.monotonic(), 1))
+    except TimeoutError:
+        return False
+    return True
+
+
+def _publishing(generations: list["GenerationStatus"]) -> bool:
+    return any(each.role == "active" and each.workers for each in generations)
 
 
 def _show(generation: "GenerationStatus") -> None:
