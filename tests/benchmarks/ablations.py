@@ -34,15 +34,14 @@ def minus(name):
 
 RERANKERS = {
     "default": {},
-    "logistic loss": {"loss": "binary:logistic"},
+    "nDCG loss": {"loss": "rank:ndcg"},
     "pairwise loss": {"loss": "rank:pairwise"},
     "all negatives": {"negative_share": 1},
-    "Boltzmann, T = 0.1": {"temperature": 0.1},
     "Boltzmann, T = ∞": {"temperature": np.inf},
     "no roots": minus("roots"),
     "no regions": minus("region"),
     "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
-    "no Tversky": minus("tversky"),
+    "+ Tversky": plus("tversky"),
     **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},
 }
 

@@ -99,7 +99,7 @@ def test_the_layout_of_format_1_stands(model_dir):
     layout = {
         "analyzer": "boilerplate vocabulary",
         "profiles": "companions regions roots scdv sentences spread support vectors weights",
-        "projection": "from_scdv from_terms scdv_step",
+        "projection": "from_scdv from_terms scdv_step usual_length",
         "related": "blend calibration features trees",
         "reranker": "blend calibration features trees",
         "sample": "counts idf landmarks named scdv sentences vectors",

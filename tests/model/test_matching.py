@@ -23,7 +23,7 @@ def scores(model, articles, keywords):
 
 @pytest.fixture(scope="module")
 def every_feature(sample):
-    config = sakuin.TrainConfig(features=tuple(FEATURES), reader_space="walks")
+    config = sakuin.TrainConfig(features=tuple(FEATURES), reader_space="walks", loss="rank:ndcg")
     return sakuin.train(sample.articles, sample.keywords, sample.clicks, config=config)
 
 
@@ -91,3 +91,20 @@ def test_an_explanation_gives_the_same_score_and_its_grounds(model, sample):
     assert "糖尿病" not in dict(evidence.terms)
     assert set(dict(evidence.contributions)) == set(model.reranker.features)
     assert not model.explain(article, Keyword("ゾルゲルタ")).candidate
+
+
+@pytest.mark.parametrize(
+    "article",
+    [
+        Article("a", "x"),
+        Article("a", "痛風セミナー"),
+        Article(
+            "a", "日本代表が勝利", "昨日の試合は2対1。監督は選手の状態と今後の課題を説明した。"
+        ),
+        Article(
+            "a", "【Web講演会】痛風の最新治療", "痛風のWeb講演会を開催します。参加は無料です。"
+        ),
+    ],
+)
+def test_an_article_on_nothing_that_the_model_knows_is_on_no_page(model, article):
+    assert max(scores(model, [article], model.keywords).values(), default=0) < DEFAULT_MIN_SCORE

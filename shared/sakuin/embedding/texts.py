@@ -22,6 +22,8 @@ class Texts:
     scdv: Floats
     vectors: Floats
     """The projection, which hnswlib indexes."""
+    certainty: Floats
+    """How far each of those vectors can be trusted, from 0 to 1."""
     sentences: Floats
     """The sentence encoder's vectors. Without an encoder there are no columns."""
     named: Sparse

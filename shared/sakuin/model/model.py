@@ -85,7 +85,7 @@ class Model:
             counts,
             terms,
             scdv,
-            vectors=self.projection.transform(terms, scdv),
+            *self.projection.transform(terms, scdv),
             sentences=embed_sentences(self.encoder, leads, len(articles)),
             named=named_matrix(mentions, len(articles), len(self.keywords)),
         )

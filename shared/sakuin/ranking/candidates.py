@@ -53,6 +53,7 @@ class Pairs:
 def compare(texts: Texts, profiles: Profiles) -> Comparison:
     profile = (texts.terms @ profiles.weights_by_term).toarray()
     cosine = cosines(texts.vectors, profiles.float_vectors)
+    cosine *= texts.certainty[:, None]
     closeness = profile * (_PROFILE_WEIGHT / profiles.spread)
     closeness += cosine
     return Comparison(profile, cosine, closeness, texts.counts @ profiles.roots_by_term)

@@ -43,7 +43,7 @@ def _region(c: Candidates) -> ArrayLike:
         products = c.profiles.regions.take(c.pairs.keyword[part], axis=0)
         products *= shares.take(c.pairs.article[part], axis=0)
         means[part] = products.sum(axis=1)
-    return np.sqrt(means)
+    return np.sqrt(means) * c.texts.certainty[c.pairs.article]
 
 
 def _scdv_products(c: Candidates, band: slice = slice(None)) -> ArrayLike:
@@ -93,7 +93,6 @@ DEFAULT_FEATURES = (
     "cosine",
     "closeness",
     "region",
-    "tversky",
     "roots",
     "in_title",
     "in_body",

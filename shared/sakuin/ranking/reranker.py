@@ -1,4 +1,4 @@
-"""XGBoost under a ranking loss, with its margins calibrated to scores from 0 to 1."""
+"""XGBoost, with its margins calibrated to scores from 0 to 1."""
 
 import importlib
 import sys
@@ -56,7 +56,7 @@ class Reranker:
     calibration: NDArray[np.float64]
     """a, b and c in score = σ(a·margin + b·log(1 + size) + c).
 
-    A ranking loss only orders the candidates of one query, and leaves their level open.
+    The margin itself is skewed by sampling, and a ranking loss leaves its level open.
     """
 
     def predict(self, features: Floats, sizes: Floats) -> NDArray[np.float64]:

@@ -22,10 +22,10 @@ class TrainConfig:
     """The name or folder of a sentence encoder, for tags and as one more feature."""
     reader_space: ReaderMethod = "als"
     features: tuple[str, ...] = DEFAULT_FEATURES
-    loss: Loss = "rank:ndcg"
+    loss: Loss = "binary:logistic"
     negative_share: float = 0.5
     """How many of the irrelevant candidates the reranker learns from."""
-    temperature: float = 0.5
+    temperature: float = 0.2
     """Of the draw among them: near 0 takes the closest, and infinity takes any."""
 
     def __post_init__(self) -> None:

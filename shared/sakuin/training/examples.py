@@ -29,13 +29,13 @@ class Fold:
 
     def keyword_examples(self, names: tuple[str, ...]) -> Examples:
         """The candidates of the held-out articles, with their mentions partly hidden."""
-        held_out = self._held_out()
+        held_out = self.part.held_out(self.material.corpus)
         batches = np.array_split(held_out, -(-len(held_out) // _ARTICLES_AT_ONCE))
         return join([self._keyword_batch(rows, names) for rows in batches], separate=False)
 
     def related_examples(self) -> Examples:
         """Held-out articles and their nearest neighbours, labelled by subjects and readers."""
-        rows = self._held_out()
+        rows = self.part.held_out(self.material.corpus)
         texts, queries = self._project(self.material.whole, rows), np.arange(len(rows))
         queries = queries[:_RELATED_QUERIES]
         asking = texts.take(queries)
@@ -62,12 +62,10 @@ class Fold:
             np.zeros_like(labels),
         )
 
-    def _held_out(self) -> Rows:
-        return np.setdiff1d(np.arange(len(self.material.corpus.documents)), self.part.articles)
-
     def _project(self, texts: Texts, rows: Rows) -> Texts:
         texts = texts.take(rows)
-        return replace(texts, vectors=self.stage.projection.transform(texts.terms, texts.scdv))
+        vectors, certainty = self.stage.projection.transform(texts.terms, texts.scdv)
+        return replace(texts, vectors=vectors, certainty=certainty)
 
     def _keyword_batch(self, rows: Rows, names: tuple[str, ...]) -> Examples:
         texts, profiles = self._project(self.material.hidden, rows), self.stage.profiles

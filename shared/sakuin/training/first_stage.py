@@ -1,6 +1,7 @@
 """Fitting the projection and the profiles, on all of the corpus or on part of it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,6 +40,9 @@ class Part:
     """Keywords × articles."""
     weights: Sparse
 
+    def held_out(self, corpus: Corpus) -> Rows:
+        return np.setdiff1d(np.arange(len(corpus.documents)), self.articles)
+
 
 @dataclass(frozen=True)
 class FirstStage:
@@ -70,3 +74,12 @@ def fit_first_stage(material: Material, part: Part) -> FirstStage:
     sentences = material.keyword_sentences[part.keywords]
     profiles = sample.describe(part.targets, part.weights, namings, sentences)
     return FirstStage(projection, sample, profiles)
+
+
+def with_usual_length(
+    stages: Sequence[FirstStage], material: Material, parts: Sequence[Part]
+) -> list[FirstStage]:
+    """Measure it on what the last part leaves out, since a fit flatters its own articles."""
+    unseen = material.whole.take(parts[-1].held_out(material.corpus))
+    usual = stages[-1].projection.measure_usual_length(unseen.terms, unseen.scdv)
+    return [replace(one, projection=replace(one.projection, usual_length=usual)) for one in stages]

@@ -27,7 +27,14 @@ from sakuin.text import Mentions
 from sakuin.training.config import TrainConfig
 from sakuin.training.corpus import Corpus, read_corpus
 from sakuin.training.examples import Fold, join
-from sakuin.training.first_stage import FirstStage, Material, Part, fit_first_stage, fit_part
+from sakuin.training.first_stage import (
+    FirstStage,
+    Material,
+    Part,
+    fit_first_stage,
+    fit_part,
+    with_usual_length,
+)
 from sakuin.training.goals import build_goals
 from sakuin.training.hiding import hide_keywords
 
@@ -102,7 +109,8 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
         scdv = train_scdv(words.result(), corpus.idf, corpus.counts, corpus.own_terms, seed)
         step(2)
         material = _prepare(corpus, scdv, goals, config, random)
-        stage, *others = pool.map(partial(fit_first_stage, material), parts)
+        stages = list(pool.map(partial(fit_first_stage, material), parts))
+        stage, *others = with_usual_length(stages, material, parts)
     folds = [Fold(material, *fold) for fold in zip(parts[1:], others, strict=True)]
     return Groundwork(corpus, scdv, stage, folds)
 
@@ -146,7 +154,13 @@ def _prepare(
     def texts(counts: Sparse, mentions: Mentions) -> Texts:
         terms, named = weigh_terms(counts, corpus.idf), named_matrix(mentions, articles, keywords)
         return Texts(
-            counts, terms, quantise(scdv.transform(counts)), quantise(goals), sentences, named
+            counts,
+            terms,
+            quantise(scdv.transform(counts)),
+            quantise(goals),
+            np.ones(articles, np.float32),
+            sentences,
+            named,
         )
 
     return Material(
