@@ -32,6 +32,8 @@ class Page:
     barred: Mapping[str, Omission]
     entries: list[Entry] = field(default_factory=list)
     """In page order. The list is never changed once the page is drawn."""
+    anchors: bytes = b""
+    """Those of the entries and of some former ones, joined: a quick way to rule out a copy."""
     room: int = 0
     """Bytes to spare; negative if the page was cut short for want of them."""
     omitted: dict[str, Omission] = field(default_factory=dict)
@@ -80,12 +82,9 @@ def splice(page: Page, entry: Entry, settings: ListingSettings) -> bool:
     if entry.cost == math.inf or (page.last and entry[:2] > page.last[:2]):
         return True
     face, date = entry.face, entry.face.card.published_at
-    if entry.id in page.barred or page.room <= len(entry.json):
+    if entry.id in page.barred or page.room <= len(entry.json) or _has_copy(page, face):
         return False
-    first, second = face.anchors
-    alike = [e.face for e in page.entries if first in e.face.anchors or second in e.face.anchors]
-    if first and any(are_copies(other.card, face.card) for other in alike):
-        return False
+    page.anchors += b"".join(face.anchors)
     page.entries = entries = page.entries.copy()
     bisect.insort(entries, entry)
     page.room -= len(entry.json) + 1
@@ -97,6 +96,18 @@ def splice(page: Page, entry: Entry, settings: ListingSettings) -> bool:
         page.valid_from = max(page.valid_from, date)
         page.valid_until = min(page.valid_until, _expiry(date, settings))
     return True
+
+
+def _has_copy(page: Page, face: Face) -> bool:
+    first, second = face.anchors
+    if not first:
+        return False
+    if not 0 < len(page.anchors) <= 4 * len(first) * len(page.entries):  # unmade, or half stale
+        page.anchors = b"".join([each for entry in page.entries for each in entry.face.anchors])
+    if first not in page.anchors and second not in page.anchors:
+        return False
+    alike = (e.face for e in page.entries if first in e.face.anchors or second in e.face.anchors)
+    return any(are_copies(other.card, face.card) for other in alike)
 
 
 def _expiry(date: datetime, settings: ListingSettings) -> datetime:
