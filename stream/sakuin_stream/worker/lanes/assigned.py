@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -22,6 +23,7 @@ L = TypeVar("L", bound=Lane)
 
 BACKLOG_START, BACKLOG_END = 300, 30
 """Waiting work, counted in articles."""
+BACKLOG_CHECK_SECONDS = 0.05
 
 
 class Lanes:
@@ -35,6 +37,7 @@ class Lanes:
         self._runs: dict[str, asyncio.Task[None]] = {}
         self._ends: Offsets = {}
         self._stopped = self._backlogged = False
+        self._backlog_due = 0.0
 
     @property
     def keepers(self) -> list[Keeper]:
@@ -71,6 +74,9 @@ class Lanes:
 
     def backlogged(self) -> bool:
         """True from when much work is waiting until almost none is."""
+        if (now := time.monotonic()) < self._backlog_due:  # every lane asks at every batch
+            return self._backlogged
+        self._backlog_due = now + BACKLOG_CHECK_SECONDS
         generation = self.context.generation
         slow = generation.topics.articles, generation.versions
         work = sum(

@@ -104,7 +104,9 @@ class IndexLane(StatefulLane):
             await context.engine.run(self.checkpoint)
         # The search indexes are filled in idle moments, and by one step a commit if there are none.
         if shard.retrieval.behind and (committed or context.engine.idle):
-            await context.engine.spare(shard.retrieval.warm)
+            # The lane takes no batch meanwhile, so it must not wait for a lull that may not come.
+            submit = context.engine.spare if context.engine.idle else context.engine.run
+            await submit(shard.retrieval.warm)
             return context.engine.idle
         return False
 

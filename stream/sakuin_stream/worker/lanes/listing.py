@@ -4,7 +4,7 @@ It alone writes to the public topics, and only while its generation is the activ
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from aiokafka import TopicPartition
 
@@ -63,11 +63,12 @@ class ListingLane(StatefulLane):
                 self._waiting_since = self._waiting_since or records[0].timestamp
         else:
             apply, size = self._apply_feedback, engine.batch_size // 8
-        tags = []
+        messages = []
         for start in range(0, len(records), size):
-            tags += await engine.run(apply, records[start : start + size])
+            draw = start + size >= len(records) and self._may_draw()
+            messages += await engine.run(self._step, apply, records[start : start + size], draw)
         self.positions[batch.partition] = batch.end
-        await self._publish(tags)
+        await self._publish(messages)
 
     async def tick(self) -> float:
         context, outlet = self.context, self.outlet
@@ -78,7 +79,9 @@ class ListingLane(StatefulLane):
             self.edition, self._sweep_due = edition, True
         if outlet.holding and outlet.caught_up:
             await outlet.settle(self._restate)
-        await self._publish([])
+        rested = time.monotonic() - self._rendered_at >= IDLE_SECONDS  # the clock changes pages too
+        due = (self.listings.dirty or self._sweep_due or rested) and self._may_draw()
+        await self._publish(await context.engine.run(self._render) if due else [])
         unfinished = not outlet.holding and (self.listings.dirty or self._sweep_due)
         if term is None or not (outlet.holding or unfinished):
             scope = term or context.generation.run
@@ -106,16 +109,15 @@ class ListingLane(StatefulLane):
             raise NotOwnerError
         self.store.term = term
 
+    def _may_draw(self) -> bool:
+        earned = (time.monotonic() - self._rendered_at) * BACKLOG_RENDER_SHARE
+        too_soon = earned < self._render_seconds and self.context.backlogged()
+        return not (too_soon or self.outlet.holding)
+
     async def _publish(self, messages: list[Message]) -> None:
-        """Send the messages, along with the pages that are due."""
-        context, rested = self.context, time.monotonic() - self._rendered_at
-        due = self.listings.dirty or self._sweep_due or rested >= IDLE_SECONDS  # for the clock
-        if context.backlogged() and rested * BACKLOG_RENDER_SHARE < self._render_seconds:
-            due = False
-        pages = await context.engine.run(self._render) if due and not self.outlet.holding else []
-        await self.outlet.send(pages + messages)
-        if pages and self._waiting_since:
-            context.metrics.latency.observe(time.time() - self._waiting_since / 1000)
+        await self.outlet.send(messages)
+        if self._waiting_since and any(each.topic == self._pages.topic for each in messages):
+            self.context.metrics.latency.observe(time.time() - self._waiting_since / 1000)
         if not self.listings.dirty:
             self._waiting_since = None
 
@@ -135,6 +137,16 @@ class ListingLane(StatefulLane):
             return False
         shard = self.context.generation.shard_of(record.key)
         return record.topic == self._pages.topic or shard == self.number
+
+    def _step(
+        self,
+        apply: Callable[[Sequence[Record]], list[Message]],
+        records: Sequence[Record],
+        draw: bool,
+    ) -> list[Message]:
+        """One job for both, so that pages do not queue again behind other lanes' work."""
+        tags = apply(records)
+        return self._render() + tags if draw and self.listings.dirty else tags
 
     def _apply_matches(self, records: Sequence[Record]) -> list[Message]:
         matches, tags = wire.read_matches(records)

@@ -1,6 +1,7 @@
 """What the index and listing lanes share: a database, an outlet, and when to commit."""
 
 import contextlib
+import random
 import sqlite3
 import time
 from abc import abstractmethod
@@ -15,6 +16,11 @@ from sakuin_stream.worker.lanes.state import Store, is_damage
 # Nothing waits for a commit. A longer gap only leaves more to replay after a crash.
 COMMIT_SECONDS = 2
 IDLE_COMMIT_SECONDS = 60
+
+
+def _commit_gap() -> float:
+    """Lanes that kept in step would hold up the engine with all their commits in a row."""
+    return COMMIT_SECONDS * random.uniform(0.7, 1)
 
 
 class StaleStateError(Exception):
@@ -38,6 +44,7 @@ class StatefulLane(Lane):
         self._failure: BaseException | None = None
         self._committed_at = time.monotonic()
         self._committed_changes = 0
+        self._commit_gap = _commit_gap()
         self.edition = context.catalog.current
 
     @abstractmethod
@@ -78,11 +85,12 @@ class StatefulLane(Lane):
         """Call this only when all output is acknowledged."""
         changed = self.store.db.total_changes != self._committed_changes
         if time.monotonic() - self._committed_at < (
-            COMMIT_SECONDS if changed else IDLE_COMMIT_SECONDS
+            self._commit_gap if changed else IDLE_COMMIT_SECONDS
         ):
             return False
         await self.context.engine.run(self.store.commit)
         self._committed_at, self._committed_changes = time.monotonic(), self.store.db.total_changes
+        self._commit_gap = _commit_gap()
         return True
 
     def _open_store(self, check: bool) -> None:

@@ -134,7 +134,8 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
             await self._consumer.start()
             await self._app.start()
             while True:
-                await self._deliver(await self._fetch())
+                if (fetched := await self._fetch()) is not None:
+                    await self._deliver(fetched)
         finally:
             with contextlib.suppress(Exception):
                 self._consumer._coordinator._group_instance_id = None  # or it says no goodbye
@@ -170,11 +171,12 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
             return False
         return True
 
-    async def _fetch(self) -> Mapping[TopicPartition, list[Record]]:
+    async def _fetch(self) -> Mapping[TopicPartition, list[Record]] | None:
+        """None if `wake` came first."""
         self._poll = poll = asyncio.create_task(self._take(self._steer()))
         try:
             await asyncio.wait([poll])
-            return {} if poll.cancelled() else poll.result()
+            return None if poll.cancelled() else poll.result()
         except OffsetOutOfRangeError as error:
             for partition in error.args[0]:
                 self._reader.out_of_range(partition)
@@ -188,6 +190,8 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
         named = free or [TopicPartition("", 0)]  # with none named it would return them all
         fetched: dict[TopicPartition, list[Record]]
         fetched = await getmany(*named, timeout_ms=POLL_MS, max_records=FIRST_RECORDS)
+        if sum(map(len, fetched.values())) < FIRST_RECORDS:
+            return fetched
         # A megabyte as fetched can be a gigabyte unpacked, so the rest is unpacked by degrees.
         for partition, records in fetched.items():
             more, size = records, 0
