@@ -18,11 +18,11 @@ QUIET_SECONDS = 10
 
 IDLE_SECONDS = 0.2
 
-_QUERY, _WORK, _SPARE = range(3)
+_QUERY, _BRIEF, _WORK, _SPARE = range(4)
 
 
 class Engine:
-    """Runs functions one at a time: queries first, and otherwise in the order given."""
+    """Runs functions one at a time: queries, then brief jobs, then the rest in the order given."""
 
     def __init__(self) -> None:
         self._jobs: queue.PriorityQueue[tuple[int, int, Future[Any], Callable[[], Any]]]
@@ -49,8 +49,9 @@ class Engine:
         """Run it once nothing else is waiting."""
         return await self._submit(_SPARE, function)
 
-    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await self._submit(_WORK, lambda: function(*arguments))
+    async def run(self, function: Callable[..., T], *arguments: Any, brief: bool = False) -> T:
+        """A `brief` job goes ahead, so that an article queues behind others' scoring only once."""
+        return await self._submit(_BRIEF if brief else _WORK, lambda: function(*arguments))
 
     async def query(self, function: Callable[..., T], *arguments: Any) -> T:
         self._last_query = time.monotonic()

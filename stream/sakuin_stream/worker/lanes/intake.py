@@ -75,7 +75,10 @@ class IntakeLane(Lane):
             if suspects.convicted(step):
                 messages = [self._reject(step[0], CONVICTION)]
             else:
-                messages = await context.engine.run(suspects.attempt, self._forward, step)
+                brief = len(step) <= RECORDS_PER_ARTICLE
+                messages = await context.engine.run(
+                    suspects.attempt, self._forward, step, brief=brief
+                )
             await context.control.writer.send(messages)
             context.metrics.count_sent(messages)
         self._move_to(batch.end)

@@ -59,14 +59,16 @@ class ListingLane(StatefulLane):
         engine, records = self.context.engine, batch.records
         if batch.partition.topic == self.context.generation.matches:
             apply, size = self._apply_matches, RECORDS_PER_ARTICLE * engine.batch_size
+            brief = len(records) <= RECORDS_PER_ARTICLE
             if records and not self.outlet.holding:
                 self._waiting_since = self._waiting_since or records[0].timestamp
         else:
-            apply, size = self._apply_feedback, engine.batch_size // 8
+            apply, size, brief = self._apply_feedback, engine.batch_size // 8, False
         messages = []
         for start in range(0, len(records), size):
             draw = start + size >= len(records) and self._may_draw()
-            messages += await engine.run(self._step, apply, records[start : start + size], draw)
+            step = records[start : start + size]
+            messages += await engine.run(self._step, apply, step, draw, brief=brief)
         self.positions[batch.partition] = batch.end
         await self._publish(messages)
 
