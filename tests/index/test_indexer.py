@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sakuin import Indexer
-from sakuin.errors import DataError
+from sakuin.errors import ConfigError, DataError
 from sakuin.events import Article, Edit
 from tests.index.builders import DAY, NOW, ids
 
@@ -113,3 +113,17 @@ def test_explain_says_when_the_score_is_too_low(model):
     indexer = Indexer(model, min_score=1)
     indexer.add([Article("a", "花粉の季節", "くしゃみの話。糖尿病にも一言。")])
     assert indexer.explain("糖尿病", "a").step == "low_score"
+
+
+def test_ids_may_be_numbers_and_articles_dicts(model, sample):
+    first, *others = sample.new_articles
+    record = {"id": 123, "title": first.title, "body": first.body}
+    with Indexer(model) as indexer:
+        indexer.add([record, *others])
+        assert indexer.related(123) == indexer.related(record) == indexer.related("123") != ()
+        assert indexer.tags(123) == indexer.tags("123")
+
+
+def test_a_length_of_time_given_as_text_is_refused(model):
+    with pytest.raises(ConfigError, match="timedelta"):
+        Indexer(model, half_life="90d")

@@ -1,8 +1,9 @@
 """The whole engine in one process."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Self
+from typing import Any, Self
 
 from sakuin.clicks.feedback import feedback_from
 from sakuin.errors import DataError
@@ -108,30 +109,36 @@ class Indexer:
         return _by_keyword(self.listing(each.keyword) for each in self._catalog.keywords.values())
 
     def tags(self, article_id: str) -> tuple[Tag, ...]:
-        tags = self._shard.restate([self._stored(article_id).id]).tags[article_id]
+        article_id = self._stored(article_id).id
+        tags = self._shard.restate([article_id]).tags[article_id]
         return tags.tags if tags else ()
 
     def search(self, phrase: str, limit: int = 20) -> Listing:
         """A listing for any phrase, from the likeliest candidates. No keyword is made."""
-        key = keyword_key(phrase)
-        keyword = self._catalog.keywords.get(key) or next(read_keywords([Keyword(phrase)]))
-        min_score = self._settings.min_score
-        matches = queries.search(self._model, self._warm_shards(), keyword, min_score, limit)
-        items = queries.order(matches, self._catalog, self._settings, self._clock(), limit, key)
+        known = self._catalog.keywords.get(keyword_key(phrase))
+        items = self._search(known or next(read_keywords([Keyword(phrase)])), limit)
+        if not items and (other := queries.rephrase(self._model, self._catalog, phrase)):
+            items = tuple(replace(item, reason="similar") for item in self._search(other, limit))
         return Listing(keyword=phrase, model=self._model.id, items=items)
 
-    def related(self, article: str | Article, limit: int = 10) -> tuple[Item, ...]:
+    def related(self, article: str | Article | dict[str, Any], limit: int = 10) -> tuple[Item, ...]:
         """Articles like the one with this id, or like one that was never added."""
-        article = article if isinstance(article, Article) else self._stored(article)
-        matches = queries.related(self._model, self._warm_shards(), article, limit)
+        is_record = isinstance(article, Article | dict)
+        asked = next(read_articles([article])) if is_record else self._stored(str(article))
+        matches = queries.related(self._model, self._warm_shards(), asked, limit)
         return queries.order(matches, self._catalog, self._settings, self._clock(), limit)
 
     def explain(self, keyword: str, article_id: str) -> Explanation:
         """Why an article is on a keyword's page, or at which step it fell out."""
-        key = self._live_key(keyword)
-        evidence = self._model.explain(self._stored(article_id), self._catalog.keywords[key])
-        placement = self._listings.placement(key, article_id, self._clock())
+        key, article = self._live_key(keyword), self._stored(article_id)
+        evidence = self._model.explain(article, self._catalog.keywords[key])
+        placement = self._listings.placement(key, article.id, self._clock())
         return explain(evidence, placement, self._settings)
+
+    def _search(self, keyword: Keyword, limit: int) -> tuple[Item, ...]:
+        settings, key = self._settings, keyword_key(keyword.keyword)
+        found = queries.search(self._model, self._warm_shards(), keyword, settings.min_score, limit)
+        return queries.order(found, self._catalog, settings, self._clock(), limit, key)
 
     def _set_catalog(self, catalog: Catalog) -> list[Listing]:
         self._catalog = catalog
@@ -152,7 +159,7 @@ class Indexer:
         return key
 
     def _stored(self, article_id: str) -> Article:
-        if (article := self._shard.get(article_id)) is None:
+        if (article := self._shard.get(str(article_id))) is None:
             raise DataError(f"No article has the id {article_id!r}. Add it first.")
         return article
 

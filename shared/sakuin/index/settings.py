@@ -28,6 +28,8 @@ class ListingSettings:
         if not 0 <= self.min_score <= 1:
             raise ConfigError(f"min-score must be from 0 to 1, not {self.min_score}.")
         for name, span in ("half-life", self.half_life), ("retention", self.retention):
+            if not isinstance(span, timedelta | None):
+                raise ConfigError(f"{name} must be a timedelta, or None for off; got {span!r}.")
             if span is not None and span <= timedelta(0):
                 raise ConfigError(f"{name} must be longer than zero, or off; got {span}.")
         if self.feedback_window < timedelta(days=1):

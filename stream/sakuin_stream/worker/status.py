@@ -1,14 +1,14 @@
 """Looking at the workers, and switching generations, from outside any of them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from sakuin.errors import ConfigError
 from sakuin_stream.kafka import Cluster, TopicError, admin_client
 from sakuin_stream.worker.coordination.activation import activate, retire_generations
-from sakuin_stream.worker.coordination.control import Control, open_control
+from sakuin_stream.worker.coordination.control import Control, Heartbeat, open_control
 from sakuin_stream.worker.coordination.generation import Generation, control_topic
 from sakuin_stream.worker.coordination.progress import catch_up, lags
 from sakuin_stream.worker.transport.failures import run_plainly
@@ -48,15 +48,21 @@ def read_status(cluster: Cluster) -> list[GenerationStatus]:
     return _with_control(cluster, read)
 
 
-def wait_until_caught_up(cluster: Cluster, timeout: float | None = None) -> None:
+def wait_until_caught_up(
+    cluster: Cluster, timeout: float | None = None, *, alive: bool = False
+) -> None:
     """Return once the listings reflect all that the input topics held at the call.
 
-    It also waits for a first worker, if there is none yet. Raises `TimeoutError`.
+    It also waits for a first worker, if there is none yet. With `alive` it waits for a new
+    heartbeat too, since a killed worker leaves its last one behind. Raises `TimeoutError`.
     """
 
     async def wait(control: Control) -> None:
         async with asyncio.timeout(timeout):
-            await control.follower.until(lambda: control.active)
+            heard = dict(control.workers)
+            await control.follower.until(
+                lambda: _has_new_heartbeat(control, heard) if alive else control.active
+            )
             while not await _catch_up_in_one_term(control):
                 pass
 
@@ -77,6 +83,11 @@ def switch_to(cluster: Cluster, model_id: str, name: str | None = None) -> Gener
 
     _require_workers(cluster)
     return _with_control(cluster, switch)
+
+
+def _has_new_heartbeat(control: Control, heard: Mapping[str, Heartbeat]) -> bool:
+    live = control.live(control.active.run) if control.active else []
+    return any(beat not in heard.values() for beat in live)
 
 
 async def _catch_up_in_one_term(control: Control) -> bool:

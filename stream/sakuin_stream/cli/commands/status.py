@@ -1,6 +1,5 @@
 """`sakuin status`"""
 
-import time
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,17 +50,10 @@ def status(
 
 
 def _caught_up_within(cluster: Cluster, wait: timedelta) -> bool:
-    """Workers that have stopped can be caught up too, so it also waits for one that runs."""
-    from sakuin_stream.worker.status import read_status, wait_until_caught_up
+    from sakuin_stream.worker.status import wait_until_caught_up
 
-    deadline = time.monotonic() + wait.total_seconds()
     try:
-        wait_until_caught_up(cluster, wait.total_seconds())
-        while not _publishing(read_status(cluster)):
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.5)
-        wait_until_caught_up(cluster, max(deadline - time.monotonic(), 1))
+        wait_until_caught_up(cluster, wait.total_seconds(), alive=True)
     except TimeoutError:
         return False
     return True
