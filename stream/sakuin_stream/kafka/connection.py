@@ -3,12 +3,9 @@
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from sakuin.errors import ConfigError
-
-if TYPE_CHECKING:
-    from faust.auth import Credentials
 
 SaslMechanism = Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]
 
@@ -91,20 +88,3 @@ class Connection:
                 "sasl_plain_password": self.sasl_password,
             }
         return options
-
-    def faust_options(self) -> dict[str, Any]:
-        """Keyword arguments for `faust.App`."""
-        from faust.auth import SASLCredentials, SSLCredentials
-
-        credentials: Credentials | None = None
-        if self.sasl_mechanism:
-            credentials = SASLCredentials(
-                username=self.sasl_username,
-                password=self.sasl_password,
-                mechanism=self.sasl_mechanism,
-                ssl_context=self.ssl_context(),
-            )
-        elif self.encrypted:
-            credentials = SSLCredentials(self.ssl_context())
-        urls = [f"kafka://{server}" for server in self.servers]
-        return {"broker": urls, "broker_credentials": credentials}
