@@ -14,6 +14,7 @@ from sakuin.index.batches import article_batches
 from sakuin.index.duplicates import anchors, are_copies, signatures
 from sakuin.index.matches import Card
 from sakuin.model import Model
+from sakuin.ranking.targets import strength_of
 
 _COMPARED_PER_ANCHOR = 50  # a template's sentence may be shared by thousands
 
@@ -38,7 +39,7 @@ class Collection:
     @property
     def strengths(self) -> Sparse:
         """By keyword: 1 for a mention in the title or three in the body, and less for fewer."""
-        return with_data(self.mentions, np.minimum(self.mentions.data / TITLE_WEIGHT, 1))
+        return with_data(self.mentions, strength_of(self.mentions.data))
 
     def without_copies(self, seen: "Collection") -> "Collection":
         """A copy of an article that training saw is not cold, and no story should count twice."""

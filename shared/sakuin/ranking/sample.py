@@ -17,10 +17,11 @@ from sakuin.arrays import (
     unit_rows,
     with_data,
 )
-from sakuin.embedding.terms import TITLE_WEIGHT, weigh_terms
+from sakuin.embedding.terms import weigh_terms
 from sakuin.ranking.landmarks import shares_of
 from sakuin.ranking.naming import Naming, term_matrix
 from sakuin.ranking.profiles import Profiles
+from sakuin.ranking.targets import strength_of
 from sakuin.ranking.term_weights import TermFitter
 
 _COMPANIONS = 10
@@ -102,8 +103,7 @@ class Sample:
         times = self._counts_by_term[naming.containing].sum(axis=0)
         for phrase in naming.phrases:
             times = np.maximum(times, self._counts_by_term[phrase].toarray().min(axis=0))
-        strength: Floats = np.minimum(times / TITLE_WEIGHT, 1).astype(np.float32)
-        return strength
+        return strength_of(times)
 
     @cached_property
     def _around_landmarks(self) -> Floats:

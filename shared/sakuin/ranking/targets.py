@@ -23,10 +23,10 @@ def build_targets(mentions: Mentions, roots: Sparse, reads: Sparse) -> Sparse:
     strength 1. `roots` counts the words that share a root with the keyword, which count for less.
     """
     times = (TITLE_WEIGHT * mentions.in_title + mentions.in_body).astype(np.float32)
-    named = Sparse((times, (mentions.article, mentions.keyword)), shape=roots.shape)
+    named = Sparse((strength_of(times), (mentions.article, mentions.keyword)), shape=roots.shape)
     is_read = reads.sum(axis=0) > 0
     trust = np.where(is_read, _ROOT_STRENGTH, _UNREAD_ROOT_STRENGTH).astype(np.float32)
-    mention = _strength(named).maximum(sparse.diags_array(trust) @ _strength(roots))
+    mention = named.maximum(sparse.diags_array(trust) @ with_data(roots, strength_of(roots.data)))
     if not reads.nnz:
         return mention
     by_readers = sparse.hstack(
@@ -45,8 +45,9 @@ def relevance_of(targets: Floats, is_read: NDArray[np.bool_]) -> Floats:
     return np.where(is_read, np.square(np.minimum(3 * targets, 1)), targets)
 
 
-def _strength(times: Sparse) -> Sparse:
-    return with_data(times, np.minimum(times.data / TITLE_WEIGHT, 1))
+def strength_of(times: Floats) -> Floats:
+    """Of a keyword named this many times, with one in the title counted as `TITLE_WEIGHT`."""
+    return np.minimum(times / TITLE_WEIGHT, 1).astype(np.float32, copy=False)
 
 
 def _scaled_affinity(reads: Sparse, mention: Sparse) -> Sparse:

@@ -42,7 +42,7 @@ Progress = Callable[[str, float, float], object]
 """Called with a step's name, the steps done, and their number."""
 
 _FOLDS = 3
-_FOLD_KEYWORDS = 400  # the reranker learns as much from these as from all
+_FOLD_KEYWORDS = 400  # bounds the cost of the folds, whatever the number of keywords
 _STEPS = (
     "Learning the vocabulary",
     "Learning word vectors",
