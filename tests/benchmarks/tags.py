@@ -21,7 +21,7 @@ from sakuin.embedding.encoder import SentenceEncoder
 from sakuin.events import Article, Keyword
 from sakuin.files import read_keywords
 from sakuin.index.batches import batched
-from sakuin.tagging import keyphrases, tag
+from sakuin.tagging import Tagger, keyphrases
 from sakuin.text import MentionFinder
 from tests.benchmarks import corpus
 
@@ -50,14 +50,13 @@ def pseudo_ndcg(model, articles, encoder=None):
     keyword_set = model.keyword_set(model.keywords)
     names = [keyword.keyword for keyword in keyword_set.keywords]
     finder = MentionFinder(keyword_set.keywords)
-    results, seconds = [], 0
+    tagger, results, seconds = Tagger(model, keyword_set, encoder), [], 0
     for batch in batched(articles, 256):
         encoded = model.encode([replace(each, title="") for each in batch])
-        matches = model.match(encoded, keyword_set)
+        mentions = finder.find(encoded.documents)
         start = time.process_time()
-        tagged = tag(model, encoded, keyword_set, matches, encoder)
+        tagged = tagger.tag(encoded, mentions)
         seconds += time.process_time() - start
-        mentions = matches.mentions
         for row, (each, found) in enumerate(zip(batch, tagged, strict=True)):
             in_title = {names[span.keyword] for span in finder.spans(each.title)}
             own = mentions.article == row
@@ -65,9 +64,9 @@ def pseudo_ndcg(model, articles, encoder=None):
                 names[k]: n
                 for k, n in zip(mentions.keyword[own], mentions.in_body[own], strict=True)
             }
-            right = [t.keyword in in_title for t in found.tags]
+            right = [t.keyword in in_title for t in found]
             if len(right) > 1 and any(right):
-                rankings = zip(*((1, counts[t.keyword], t.score) for t in found.tags), strict=True)
+                rankings = zip(*((1, counts[t.keyword], t.score) for t in found), strict=True)
                 results.append([ndcg_score([right], [scores]) for scores in rankings])
     means = dict(
         zip(("equal", "counts", "tags"), np.mean(results, axis=0).round(3).tolist(), strict=True)

@@ -6,8 +6,8 @@ import pytest
 
 import sakuin
 from sakuin.embedding.encoder import SentenceEncoder
-from sakuin.events import Article, Keyword
-from sakuin.tagging import keyphrases, tag
+from sakuin.events import Article, ArticleTags, Keyword
+from sakuin.tagging import Tagger, keyphrases
 from tests.benchmarks import corpus
 from tests.benchmarks import tags as benchmark
 from tests.embedding.tiny_encoder import write_encoder
@@ -25,7 +25,9 @@ BIOPSY = Article(
 
 def tags_of(model, articles, keywords=KEYWORDS, encoder=None):
     encoded, keyword_set = model.encode(articles), model.keyword_set(keywords)
-    return tag(model, encoded, keyword_set, model.match(encoded, keyword_set), encoder)
+    mentions = keyword_set.finder.find(encoded.documents)
+    tags = Tagger(model, keyword_set, encoder).tag(encoded, mentions)
+    return list(map(ArticleTags, encoded.documents.ids, tags))
 
 
 def test_a_general_term_falls_behind_the_specific_one(model):

@@ -9,7 +9,7 @@ from sakuin.events import Article, Keyword, Tag
 from sakuin.index.batches import article_batches
 from sakuin.index.duplicates import signatures
 from sakuin.model import Model
-from sakuin.tagging import tag
+from sakuin.tagging import Tagger
 
 Scores = dict[str, tuple[float, bool]]
 """By keyword key: the score, and whether the article mentions the keyword."""
@@ -27,8 +27,9 @@ class Scorer:
     def __init__(
         self, model: Model, keywords: Mapping[str, Keyword], min_score: float, *, tagging: bool
     ) -> None:
-        self._model, self._min_score, self._tagging = model, min_score, tagging
+        self._model, self._min_score = model, min_score
         self.keyword_set = model.keyword_set(keywords.values())
+        self._tagger = Tagger(model, self.keyword_set) if tagging else None
         self.unknown_share = 0.0
         """How much of the last batch's text the model's vocabulary lacks. Set when tagging."""
 
@@ -50,8 +51,8 @@ class Scorer:
             scores[row][keys[keyword]] = score, named
 
         tags: list[tuple[Tag, ...]] = [()] * len(articles)
-        if self._tagging:
-            tags = [each.tags for each in tag(self._model, encoded, self.keyword_set, matches)]
+        if self._tagger:
+            tags = self._tagger.tag(encoded, matches.mentions)
             self.unknown_share = encoded.documents.unknown_share()
         known = np.count_nonzero(encoded.vectors, axis=1).tolist()
         rows = encoded.vectors.astype(np.int8)

@@ -1,6 +1,6 @@
 """Tags and keyphrases, ranked by EmbedRank with maximal marginal relevance."""
 
-from sakuin.tagging.phrases import Phrase, keyphrases
-from sakuin.tagging.tags import tag
+from sakuin.tagging.phrases import keyphrases
+from sakuin.tagging.tags import Tagger
 
-__all__ = ["Phrase", "keyphrases", "tag"]
+__all__ = ["Tagger", "keyphrases"]

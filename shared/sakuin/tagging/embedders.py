@@ -21,29 +21,33 @@ Vectors = NDArray[np.float64]
 _COMMON_TERMS = 200
 
 
-@dataclass(frozen=True, slots=True)
 class WordEmbedder:
     """The model's word vectors, summed by tf-idf."""
 
-    model: "Model"
     weight: ClassVar[float] = 0.15
     """The share of a phrase's relevance that its cosine to the article deserves."""
+
+    def __init__(self, model: "Model") -> None:
+        self._analyzer, self._idf, self._words = (
+            model.analyzer,
+            model.scdv.idf,
+            model.scdv.word_vectors,
+        )
+        self.dimensions: int = self._words.shape[1]
+        # Skip-gram vectors share a direction, which makes any two texts look alike. The commonest
+        # words have little else.
+        self._common = self._words[:_COMMON_TERMS].mean(axis=0, dtype=np.float64)
 
     def articles(self, encoded: "Encoded") -> Vectors:
         return self._sum(encoded.terms)
 
     def phrases(self, phrases: Sequence[str]) -> Vectors:
-        idf = self.model.scdv.idf
-        found = self.model.analyzer.segment(phrases)
+        idf, found = self._idf, self._analyzer.segment(phrases)
         shape = len(phrases), len(idf)
         return self._sum(sparse.csr_array((idf[found.tokens], found.tokens, found.offsets), shape))
 
     def _sum(self, weights: sparse.csr_array) -> Vectors:
-        words = self.model.scdv.word_vectors
-        # Skip-gram vectors share a direction, which makes any two texts look alike. The commonest
-        # words have little else.
-        common = words[:_COMMON_TERMS].mean(axis=0, dtype=np.float64)
-        summed = weights @ words - np.outer(weights.sum(axis=1), common)
+        summed = weights @ self._words - np.outer(weights.sum(axis=1), self._common)
         return np.asarray(summed / np.maximum(np.linalg.norm(summed, axis=1, keepdims=True), 1e-12))
 
 
@@ -54,6 +58,10 @@ class SentenceEmbedder:
     """Then the articles have been through it already."""
     weight: ClassVar[float] = 0.5
 
+    @property
+    def dimensions(self) -> int:
+        return self.encoder.dimensions
+
     def articles(self, encoded: "Encoded") -> Vectors:
         documents = encoded.documents
         if self.is_models_own:
@@ -63,7 +71,7 @@ class SentenceEmbedder:
 
     def phrases(self, phrases: Sequence[str]) -> Vectors:
         vectors = np.array([_embed_phrase(self.encoder, phrase) for phrase in phrases], np.float64)
-        return vectors.reshape(len(phrases), self.encoder.dimensions)
+        return vectors.reshape(len(phrases), self.dimensions)
 
 
 @lru_cache(maxsize=1 << 15)

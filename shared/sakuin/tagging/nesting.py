@@ -1,49 +1,32 @@
 """Which keywords are part of others: 癌 of 前立腺癌, but not 京都 of 東京都."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 from numpy.typing import NDArray
 
-from sakuin.events import Keyword
-from sakuin.text.mentions import MentionFinder, bare_forms
-from sakuin.text.spellings import spellings_of
+from sakuin.text import MentionFinder
 
 
-def nesting(names: Sequence[str], rows: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """At [r, i, j], whether `names[rows[r, j]]` is longer than and mentions `names[rows[r, i]]`.
+class Nesting:
+    """Among the keywords of one finder, which are named by their positions in it."""
 
-    A -1 in `rows` stands for no name.
-    """
-    parts, wholes = rows[:, :, None], rows[:, None, :]
-    pairs = np.where((parts >= 0) & (wholes >= 0), parts * len(names) + wholes, -1)
-    nested = np.isin(pairs, _substrings(names))
-    suspects = (divmod(pair, len(names)) for pair in pairs[nested].tolist())
-    nested[nested] = [_mentions(names[whole], names[part]) for part, whole in suspects]
-    return nested
+    def __init__(self, finder: MentionFinder) -> None:
+        self._finder = finder
+        self._pairs = np.array([np.iinfo(np.int64).max])  # sorted, and no search runs off the end
 
+    def learn(self, wholes: NDArray[np.intp], names: Sequence[str]) -> None:
+        """Find the parts of these keywords, whose names are `names`."""
+        row, part = self._finder.parts_of(names)
+        pairs = np.unique(_pair(part, wholes[row])[part != wholes[row]])
+        self._pairs = np.insert(self._pairs, self._pairs.searchsorted(pairs), pairs)
 
-def _substrings(names: Sequence[str]) -> list[int]:
-    """`i * len(names) + j` wherever a spelling of name i lies within the longer name j."""
-    forms = [_forms(name) for name in names]
-    owners = [i for i, spelled in enumerate(forms) for _ in spelled]
-    automaton = AhoCorasick([form for spelled in forms for form in spelled])
-    return [
-        owners[form] * len(names) + j
-        for j, spelled in enumerate(forms)
-        for whole in spelled[:1]
-        for form, _, _ in automaton.find_matches_as_indexes(whole, overlapping=True)
-        if whole not in forms[owners[form]]
-    ]
+    def among(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """At [r, i, j], whether `rows[r, i]` is a part of `rows[r, j]`. -1 is no keyword."""
+        pairs = _pair(rows[:, :, None], rows[:, None, :])
+        return np.asarray(self._pairs[self._pairs.searchsorted(pairs)] == pairs)
 
 
-@lru_cache(maxsize=1 << 16)
-def _forms(name: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, bare_forms(spellings_of(name)))))
-
-
-@lru_cache(maxsize=1 << 16)
-def _mentions(text: str, name: str) -> bool:
-    return bool(MentionFinder([Keyword(name)]).spans(text))
+def _pair(part: NDArray[np.intp], whole: NDArray[np.intp]) -> NDArray[np.int64]:
+    """Negative if either is."""
+    return whole.astype(np.int64) << 32 | part

@@ -1,13 +1,12 @@
 """Free keyphrases: an article's own noun phrases, whether or not they are keywords."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sakuin.embedding.encoder import SentenceEncoder
-from sakuin.events import Article
+from sakuin.events import Article, Phrase
 from sakuin.tagging.candidates import MAX_CHARACTERS, Candidate, candidates
 from sakuin.tagging.embedders import embedder
 from sakuin.tagging.mmr import Scores, marginal_relevance
@@ -20,12 +19,6 @@ if TYPE_CHECKING:
 _SPECIFICITY, _COMPOUND, _EARLINESS, _FREQUENCY = 0.25, 0.3, 0.3, 0.15
 _MMR_WEIGHT = 0.85
 _MAX_CANDIDATES = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    text: str
-    score: float
 
 
 def keyphrases(

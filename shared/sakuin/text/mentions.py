@@ -50,7 +50,7 @@ class Span:
     keyword: int
 
 
-def bare_forms(spellings: Sequence[Spelling]) -> list[str]:
+def _bare_forms(spellings: Sequence[Spelling]) -> list[str]:
     """Spellings as the automaton sees them."""
     passages = Passages.of(spelling.text for spelling in spellings)
     return to_text(passages.folded[passages.kinds != JOINER]).split(END)[:-1]
@@ -82,7 +82,7 @@ class MentionFinder:
         spelled = [_keyword_spellings(keyword) for keyword in keywords]
         spellings = list(chain.from_iterable(spelled))
         owners = np.repeat(np.arange(len(keywords)), np.fromiter(map(len, spelled), np.int64))
-        patterns = bare_forms(spellings)
+        patterns = _bare_forms(spellings)
         usable = [i for i, pattern in enumerate(patterns) if pattern]
         spellings, patterns = [spellings[i] for i in usable], [patterns[i] for i in usable]
         is_small = sum(map(len, patterns)) < _MAX_DFA_CHARACTERS
@@ -120,6 +120,14 @@ class MentionFinder:
             return [Span(*span) for span in found]
         origin = origins(text)
         return [Span(origin[start][0], origin[end - 1][1], k) for start, end, k in found]
+
+    def parts_of(self, names: Sequence[str]) -> tuple[Places, Places]:
+        """Positions in `names`, and the keywords that each mentions in less than its whole."""
+        passages = Passages.of(normalize_long(name).strip() for name in names)
+        keyword, start, end = self._locate(passages)
+        row = passages.starts.searchsorted(start, "right") - 1
+        is_part = end - start < np.diff(passages.starts)[row] - 1
+        return row[is_part], keyword[is_part]
 
     def _locate(self, passages: Passages) -> tuple[Places, Places, Places]:
         """The keyword, start and end of each mention, by keyword and then start."""
