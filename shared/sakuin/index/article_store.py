@@ -9,7 +9,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -31,6 +31,14 @@ _TABLES = (
 _STALE = 0
 
 
+class Text(NamedTuple):
+    """An article's number in the store, and its fields as they came."""
+
+    number: int
+    title: str
+    body: str
+
+
 @dataclass(frozen=True, slots=True)
 class Stored:
     number: int
@@ -41,6 +49,10 @@ class Stored:
     @property
     def article(self) -> Article:
         return self.version.article
+
+    @property
+    def text(self) -> Text:
+        return Text(self.number, self.article.title, self.article.body)
 
 
 class ArticleStore:
@@ -112,6 +124,11 @@ class ArticleStore:
     def vectors_after(self, number: int, limit: int) -> list[tuple[int, bytes | None]]:
         query = "SELECT number, vector FROM articles WHERE number > ? ORDER BY number LIMIT ?"
         return self._db.execute(query, (number, limit)).fetchall()
+
+    def texts_after(self, number: int, limit: int) -> list[Text]:
+        query = """SELECT number, title, body FROM articles
+            WHERE +edition IS NOT NULL AND number > ? ORDER BY number LIMIT ?"""
+        return list(map(Text._make, self._db.execute(query, (number, limit))))
 
     def _live(self, condition: str, *values: object) -> list[Stored]:
         query = f"SELECT * FROM articles WHERE +edition IS NOT NULL AND {condition}"

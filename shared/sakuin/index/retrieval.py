@@ -17,8 +17,8 @@ from sakuin.index.database import remembered
 from sakuin.index.lookup import Lookup
 from sakuin.index.neighbours import Neighbours
 
-WARM_VECTORS = 256
-WARM_TEXTS = 64
+WARM_VECTORS = 64
+WARM_TEXTS = 24
 
 
 class Retrieval:
@@ -38,15 +38,15 @@ class Retrieval:
     def follow(self, removed: Sequence[Stored], added: int) -> None:
         """Keep up with a change to the store."""
         self._neighbours.remove(stored.number for stored in removed)
-        self._lookup.remove({stored.number: stored.article for stored in removed})
+        self._lookup.remove(stored.text for stored in removed)
         self._neighbours.add(self._store.vectors_after(self._neighbours.last, added))
 
     def warm(self) -> None:
-        """Catch up by one step, of some tens of milliseconds."""
+        """Catch up by one step, of a few milliseconds."""
         self._neighbours.add(self._store.vectors_after(self._neighbours.last, WARM_VECTORS))
-        rows = self._store.after(self._texts_seen, WARM_TEXTS)
+        rows = self._store.texts_after(self._texts_seen, WARM_TEXTS)
         if rows:
-            self._lookup.add({stored.number: stored.article for stored in rows})
+            self._lookup.add(rows)
         self._texts_seen = rows[-1].number if len(rows) == WARM_TEXTS else self._store.last
 
     def nearest(self, vector: NDArray[np.float32], limit: int) -> list[tuple[float, int]]:
