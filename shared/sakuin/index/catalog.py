@@ -24,13 +24,21 @@ class Catalog:
     """In key order."""
     edits: Mapping[str | None, Mapping[str, Edit]] = field(default_factory=dict)
     """Pins and blocks by page (None for every page), then by article id."""
+    trained: Mapping[str, Keyword] = field(default_factory=dict, compare=False)
+    """The keywords that it began with, which are the model's."""
 
     @classmethod
     def of(cls, keywords: Iterable[Keyword], edits: Iterable[Edit] = ()) -> Self:
-        return cls().with_keywords(keywords).with_edits(edits)
+        trained = cls().with_keywords(keywords).keywords
+        return cls(trained, trained=trained).with_edits(edits)
 
     def with_keywords(self, records: Iterable[Keyword]) -> Self:
-        latest = {**self.keywords, **{keyword_key(record.keyword): record for record in records}}
+        """A name alone says nothing against the type and synonyms that the model has for it."""
+        latest = dict(self.keywords)
+        for record in records:
+            key = keyword_key(record.keyword)
+            is_bare = record == Keyword(record.keyword) and key in self.trained
+            latest[key] = replace(self.trained[key], keyword=record.keyword) if is_bare else record
         live = {key: latest[key] for key in sorted(latest) if not latest[key].deleted}
         return replace(self, keywords=live)
 

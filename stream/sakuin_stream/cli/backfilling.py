@@ -49,7 +49,7 @@ def backfilled(
 
     load_xgboost_alone()
     model = Model.load(model_folder)
-    catalog = Catalog.of([*model.keywords, *keywords], edits)
+    catalog = Catalog.of(model.keywords, edits).with_keywords(keywords)
     gc.set_threshold(50_000)  # matches come by the million, and none is part of a cycle
     with closing(Backfill(model, model_folder, catalog, settings)) as run:
         run.add_articles(articles, jobs or min(_cores(), MAX_DEFAULT_JOBS))
