@@ -19,6 +19,8 @@ from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import Versioned, winners
 from sakuin.model import Model
 
+RULES = 2
+"""Raised when a release finds mentions or tags differently, so that articles are scored again."""
 SCAN_STEP = 128
 EXPIRY_STEP = 1_000
 AT_ONCE_ARTICLES = 400
@@ -179,7 +181,7 @@ class ArticleShard:
         min_score = self._settings.min_score
         self._scorer = Scorer(self._model, keywords, min_score, tagging=self._tagging)
         described = [(each.keyword, each.type, each.synonyms) for each in keywords.values()]
-        digest = hashlib.sha256(orjson.dumps(described)).digest()
+        digest = hashlib.sha256(orjson.dumps([RULES, described])).digest()
         if remembered(self._db, "keywords", b"") != digest:
             self._edition += 1
             remember(self._db, "keywords", digest)

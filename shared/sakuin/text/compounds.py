@@ -16,6 +16,16 @@ _PARTICLES = tuple("のはがをに")
 _QUARTERS = tuple("東西南北新")
 _AILMENTS = tuple("炎癌痛")  # what comes before these is a part of the body
 _UNMISTAKABLE = 5  # kana; a run this long does not turn up by chance
+# No rule tells these from 脳波 or ハイボール, so they are listed.
+_IDIOMS = """
+首脳 電脳 洗脳 脳裏 人脈 文脈 山脈 支脈 命脈 鉱脈 水脈 脈絡 真髄 神髄 精髄
+落胆 大胆 魂胆 度肝 ド肝 肝試し 骨子 骨董 露骨 反骨 気骨 鉄骨 骨組み 皮肉 皮切り
+歯車 歯止め 歯切れ 本腰 物腰 弱腰 自腹 太っ腹 腹案 腹心 腹いせ 肩書 肩書き 肩身 肩代わり
+肩透かし 毒舌 気の毒 舌鼓 情熱 熱愛 熱演 熱意 熱望 熱弁 白熱 血税 心血 目玉 目当て
+目安 目処 目印 目下 節目 役目 裏目 羽目 木目 控え目 お披露目
+"""
+_FIGURATIVE = frozenset(_IDIOMS.split())
+_GRADED = re.compile("(?:ハイ|ロー|ノー)(リスク|コスト|レベル|ペース|パワー|テンポ|クラス)")
 _VOICED = dict(
     zip(
         "ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプペポ",
@@ -93,7 +103,9 @@ def _is_part(word: Morpheme, start: int, end: int) -> bool:
     """Whether `surface[start:end]` is a word within one that Sudachi does not split."""
     surface, pos = word.surface(), word.part_of_speech()
     head, part, tail = surface[:start], surface[start:end], surface[end:]
-    if pos[0] != "名詞" or pos[1] == "数詞":
+    if graded := _GRADED.fullmatch(surface):
+        return part == graded[1]
+    if pos[0] != "名詞" or pos[1] == "数詞" or surface in _FIGURATIVE:
         return False
     is_name = pos[1] == "固有名詞"
     sides = [(head, kind_of(part[0]), head[-1:]), (tail, kind_of(part[-1]), tail[:1])]
