@@ -5,8 +5,9 @@ import pytest
 
 from sakuin.events import Article, Keyword
 from sakuin.index.catalog import Catalog
+from sakuin.index.database import STATE_FORMAT, remembered
 from sakuin.index.settings import ListingSettings
-from sakuin.index.shard import ArticleShard
+from sakuin.index.shard import RULES, ArticleShard
 from sakuin.index.versions import in_order
 from tests.index.builders import DAY, NOW
 
@@ -19,9 +20,12 @@ def catalog(model):
 
 
 @pytest.fixture
-def open_shard(model, catalog):
-    db = sqlite3.connect(":memory:")
+def db():
+    return sqlite3.connect(":memory:")
 
+
+@pytest.fixture
+def open_shard(model, catalog, db):
     def open_shard(catalog=catalog, **settings):
         return ArticleShard(model, db, ListingSettings(**settings), catalog)
 
@@ -62,6 +66,31 @@ def test_a_restart_scans_only_if_the_keywords_changed(open_shard, catalog):
     open_shard().apply(list(in_order([STORY])))
     assert not open_shard().scanning
     assert open_shard(catalog.with_keywords([Keyword("血糖を管理")])).scanning
+
+
+def test_articles_are_scored_again_under_new_rules(open_shard, monkeypatch):
+    open_shard().apply(list(in_order([STORY])))
+    monkeypatch.setattr("sakuin.index.shard.RULES", RULES + 1)
+    assert open_shard().scanning
+
+
+def test_the_text_lookup_of_format_1_is_rebuilt(open_shard, db):
+    open_shard().apply(list(in_order([STORY, replace(STORY, id="gone")])))
+    db.executescript("""
+        DROP TABLE title_lookup; DROP TABLE text_lookup;
+        CREATE VIRTUAL TABLE lookup USING fts5 (
+            title, body, content='', detail=column, columnsize=0, tokenize='porter ascii');
+        INSERT INTO lookup (rowid, title, body) VALUES (1, '糖尿 尿病', ''), (2, '糖尿 尿病', '');
+        DELETE FROM index_meta WHERE name = 'text_lookup_last';
+        REPLACE INTO index_meta VALUES ('format', 1), ('lookup_last', 2);
+    """)
+    shard = open_shard()
+    shard.apply(list(in_order([Article("gone", deleted=True)], start=2)))
+    while shard.retrieval.behind:
+        shard.retrieval.warm()
+    assert open_shard().retrieval.mentioning(Keyword("インスリン"), 10) == [1]
+    assert not db.execute("SELECT * FROM sqlite_master WHERE name LIKE 'lookup%'").fetchall()
+    assert remembered(db, "format", None) == STATE_FORMAT
 
 
 def test_retention_drops_dated_articles_for_good(open_shard):

@@ -8,7 +8,8 @@ from typing import Any
 
 from sakuin.errors import ConfigError
 
-STATE_FORMAT = 1
+STATE_FORMAT = 2
+"""Format 1 had another text lookup, which `Lookup` replaces when it opens."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -26,11 +27,13 @@ def scratch_database(path: Path | str = "") -> sqlite3.Connection:
 def create_tables(db: sqlite3.Connection, statements: Iterable[str]) -> None:
     db.execute("CREATE TABLE IF NOT EXISTS index_meta (name TEXT PRIMARY KEY, value)")
     found = remembered(db, "format", STATE_FORMAT)
-    if found != STATE_FORMAT:
+    if found > STATE_FORMAT:
         raise ConfigError(
             f"The index state has format {found}, and this release reads format {STATE_FORMAT}. "
             "Upgrade Sakuin, or point it at an empty state folder to rebuild."
         )
+    if found < STATE_FORMAT:
+        remember(db, "format", STATE_FORMAT)
     for statement in statements:  # executescript would commit
         db.execute(statement)
 
