@@ -1,11 +1,13 @@
 """Scores batches of articles on every core."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from itertools import chain, islice
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -16,8 +18,10 @@ from sakuin.index.versions import Versioned
 from sakuin.model import Model
 from sakuin.ranking.reranker import load_xgboost_alone
 
-BATCHES_BEFORE_HELP = 4
-"""A small input is finished sooner than a helper can load the model."""
+MIN_BATCHES_FOR_HELP = 6
+"""A smaller input is finished sooner than a helper can load the model."""
+QUEUED_FOR_EACH = 4
+"""Enough batches to keep a helper busy while this process scores one and stores them all."""
 
 _scorer: Scorer
 
@@ -37,8 +41,9 @@ def score_batches(
     This process takes a batch itself whenever the helpers have enough queued, so the load evens
     out and only a few batches are in memory.
     """
-    scorer = Scorer(model, keywords, min_score, tagging=False)
-    helpers = processes - 1
+    batches = iter(batches)
+    first = list(islice(batches, MIN_BATCHES_FOR_HELP))
+    helpers = processes - 1 if len(first) == MIN_BATCHES_FOR_HELP else 0
     pool = ProcessPoolExecutor(
         max(helpers, 1),
         multiprocessing.get_context("spawn"),
@@ -46,17 +51,24 @@ def score_batches(
         initargs=(model_folder, keywords, min_score),
     )
     queued: dict[Future[dict[str, Scored]], Batch] = {}
+    scorer = Scorer(model, keywords, min_score, tagging=False)
     with pool, threadpool_limits(1):
-        for number, batch in enumerate(batches):
-            articles = [record.article for record in batch if not record.article.deleted]
-            if number >= BATCHES_BEFORE_HELP and len(queued) < 2 * helpers:
-                queued[pool.submit(_help, articles)] = batch
+        for batch in chain(first, batches):
+            if len(queued) < QUEUED_FOR_EACH * helpers:
+                queued[pool.submit(_help, _live(batch))] = batch
             else:
-                yield batch, scorer.score_by_id(articles)
+                yield batch, scorer.score_by_id(_live(batch))
             for future in [future for future in queued if future.done()]:
                 yield queued.pop(future), future.result()
-        for future in as_completed(queued):
+        for future, batch in reversed(queued.items()):
+            if future.cancel():
+                yield batch, scorer.score_by_id(_live(batch))
+        for future in as_completed(each for each in queued if not each.cancelled()):
             yield queued[future], future.result()
+
+
+def _live(batch: Batch) -> list[Article]:
+    return [record.article for record in batch if not record.article.deleted]
 
 
 def _start_helper(model_folder: Path, keywords: Mapping[str, Keyword], min_score: float) -> None:
@@ -66,6 +78,7 @@ def _start_helper(model_folder: Path, keywords: Mapping[str, Keyword], min_score
     load_xgboost_alone()
     _scorer = Scorer(Model.load(model_folder), keywords, min_score, tagging=False)
     threadpool_limits(1)
+    gc.freeze()  # the model is not searched for garbage, neither now nor on the way out
 
 
 def _end_with_parent() -> None:
