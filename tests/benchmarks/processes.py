@@ -14,6 +14,7 @@ from tests.kafka.commands import SAKUIN
 from tests.kafka.workers import WorkerProcess
 
 IDLE_SECONDS, IDLE_SHARE = 2, 0.08
+DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,7 @@ def measure(*arguments):
 
 class MeasuredWorker(WorkerProcess):
     def catch_up(self):
-        """Wait for as long as it takes, unless the worker ends."""
-        while self.running:
-            with suppress(TimeoutError):
-                return self.wait_caught_up(60)
-        raise RuntimeError("The worker has ended.")
+        self.wait_caught_up(DAY)
 
     def cpu_for(self, load):
         """The CPU seconds that `load()` costs it, with any work put off until it is idle."""
