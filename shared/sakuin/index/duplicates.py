@@ -83,9 +83,12 @@ def _packed(letters: int, credit: int, sentences: NDArray[np.uint32]) -> bytes:
     return struct.pack("II", letters, credit) + sentences.tobytes()
 
 
-def anchors(signature: bytes) -> tuple[bytes, bytes]:
+def anchors(signature: bytes) -> tuple[bytes, ...]:
     """The two longest sentences. Only articles that share one need comparing."""
-    return signature[8:12], signature[12:16] or signature[8:12]
+    first, second = signature[8:12], signature[12:16]
+    if second and second != first:
+        return first, second
+    return (first,) if first else ()
 
 
 def are_copies(first: Card, second: Card) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -16,23 +16,28 @@ from sakuin.index.matches import Card
 class Face:
     """An article as pages show it. It is encoded once, however many pages it is on."""
 
-    __slots__ = ("__weakref__", "_items", "anchors", "card", "closing", "id", "opening")
+    __slots__ = ("_items", "anchors", "card", "closing", "id", "opening")
 
     def __init__(self, article_id: str, card: Card) -> None:
         self.id, self.card, self.anchors = article_id, card, anchors(card.signature)
         self._items: dict[tuple[float, Reason], Item] = {}
-        # Inside a string the quotes would be escaped, so this can only match the fields.
-        self.opening, _, self.closing = to_json(self._item(0.0, "pin")).partition(_part(0.0, "pin"))
+        # An `Item`'s JSON before and after its score and reason.
+        self.opening = b'{"id":%b,' % to_json(article_id)
+        rest = {
+            "title": card.title,
+            "url": card.url,
+            "source": card.source,
+            "published_at": card.published_at,
+        }
+        self.closing = b"," + to_json(rest)[1:]
 
     def item(self, score: float, reason: Reason) -> Item:
         item = self._items.get((score, reason))
         if item is None:
-            item = self._items[score, reason] = self._item(score, reason)
+            card = self.card
+            shown = card.title, card.url, card.source, card.published_at
+            item = self._items[score, reason] = Item(self.id, score, reason, *shown)
         return item
-
-    def _item(self, score: float, reason: Reason) -> Item:
-        card = self.card
-        return Item(self.id, score, reason, card.title, card.url, card.source, card.published_at)
 
 
 class Entry(NamedTuple):
@@ -47,7 +52,7 @@ class Entry(NamedTuple):
 
 
 def entry_of(face: Face, cost: float, score: float, reason: Reason) -> Entry:
-    json = face.opening + _part(score, reason) + face.closing
+    json = b"".join((face.opening, _part(score, reason), face.closing))
     return Entry(cost, face.id, score, reason, face, json)
 
 
@@ -59,10 +64,14 @@ def items_of(entries: Iterable[Entry]) -> tuple[Item, ...]:
     return tuple([entry.face.item(entry.score, entry.reason) for entry in entries])
 
 
-def listing_json(empty: Listing, entries: Iterable[Entry]) -> bytes:
+def listing_json(keyword: str, model: str, entries: Iterable[Entry]) -> bytes:
     """What `to_json` would give for the listing with these entries, in a tenth of the time."""
-    items = b",".join([entry.json for entry in entries])
-    return b"%b%b]}" % (to_json(empty).removesuffix(b"]}"), items)
+    return b"%b%b]}" % (_opening(keyword, model), b",".join([entry.json for entry in entries]))
+
+
+@lru_cache(maxsize=4096)
+def _opening(keyword: str, model: str) -> bytes:
+    return to_json(Listing(keyword=keyword, model=model, items=())).removesuffix(b"]}")
 
 
 @cache  # scores have four decimal places

@@ -51,11 +51,14 @@ class FeedbackStore:
     def merge(self, states: Iterable[Feedback]) -> None:
         self._db.executemany(_MERGE, states)
 
-    def tallies(self, key: str, first_day: int, last_day: int) -> dict[str, Tally]:
+    def tallies(
+        self, key: str, first_day: int, last_day: int, min_readers: int = 0
+    ) -> dict[str, Tally]:
         rows = self._db.execute(
             """SELECT id, sum(readers), sum(exposure), sum(clicks) FROM feedback_days
-            WHERE key = ? AND (day BETWEEN ? AND ? OR day = ?) GROUP BY id""",
-            (key, first_day, last_day, UNDATED),
+            WHERE key = ? AND (day BETWEEN ? AND ? OR day = ?)
+            GROUP BY id HAVING sum(readers) >= ?""",
+            (key, first_day, last_day, UNDATED, min_readers),
         )
         return {article_id: Tally(*sums) for article_id, *sums in rows}
 

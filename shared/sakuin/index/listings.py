@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sakuin.clicks.feedback import NEVER, Feedback, Verdict, day_of, judge
+from sakuin.clicks.feedback import MIN_READERS, NEVER, Feedback, Verdict, day_of, judge
 from sakuin.events import Edit, Item, Listing
 from sakuin.index.catalog import Catalog, changed_keys
 from sakuin.index.entries import Entry, freshness, items_of, listing_json
@@ -71,13 +71,16 @@ class Listings:
         self._dirty = set(catalog.keywords)
         self._hashes: dict[str, int] = {}
         self._verdicts: dict[str, Mapping[str, Verdict]] = {}
+        """Those that moved an article when each page was last judged."""
+        self._unjudged: set[str] = set()
+        """Pages whose feedback has changed since then. Most of it moves nothing."""
         self._valid_until: dict[str, datetime] = {}
         self._next_change = END_OF_TIME
         self._today = NEVER
 
     @property
     def dirty(self) -> bool:
-        return bool(self._dirty)
+        return bool(self._dirty or self._unjudged)
 
     def apply(self, matches: Iterable[Match]) -> None:
         """Matches of unknown keywords are kept too: the keyword may be on its way."""
@@ -88,7 +91,7 @@ class Listings:
 
     def apply_feedback(self, states: Sequence[Feedback]) -> None:
         self._feedback.merge(states)
-        self._rejudge({state.key for state in states})
+        self._unjudged.update(state.key for state in states)
 
     def set_catalog(self, catalog: Catalog) -> None:
         old, self._catalog = self._catalog, catalog
@@ -107,6 +110,8 @@ class Listings:
         With a `limit`, only that many are drawn and the rest stay dirty.
         """
         self._advance(as_of)
+        for _ in range(min(len(self._unjudged), limit or len(self._unjudged))):
+            self._judge(self._unjudged.pop())
         changed: dict[str, Drawn | None] = {}
         for _ in range(min(len(self._dirty), limit or len(self._dirty))):
             key = self._dirty.pop()
@@ -131,7 +136,7 @@ class Listings:
         self._heads.spoil(key)  # only a drawing says what is omitted
         page = self._draw(key, as_of)
         edits = tuple(e for e in self._catalog.edits_on(key, as_of) if e.id == article_id)
-        verdict = self._judged(key).get(article_id)
+        verdict = judge(self._feedback.tallies(key, self._first_day, self._today)).get(article_id)
         entry = next(self._matches.find(key, [article_id]), None)
         if entry is None:
             return Placement("unmatched", feedback=verdict, edits=edits)
@@ -150,6 +155,9 @@ class Listings:
         )
 
     def _draw(self, key: str, as_of: datetime) -> Page:
+        if key in self._unjudged:
+            self._unjudged.remove(key)
+            self._judge(key)
         head = self._heads.open(key)
         page = head.page
         if page is None or not page.valid_from <= as_of < page.valid_until:
@@ -161,7 +169,7 @@ class Listings:
 
     def _draw_afresh(self, key: str, head: Head, as_of: datetime) -> Page:
         edits = list(self._catalog.edits_on(key, as_of))
-        verdicts = self._judged(key)
+        verdicts = self._verdicts.get(key, {})
         ids = {edit.id for edit in edits if edit.action == "pin"}
         ids.update(article_id for article_id, verdict in verdicts.items() if verdict.boost != 1)
         singled_out = {entry.id: entry for entry in self._matches.find(key, ids)}
@@ -170,14 +178,13 @@ class Listings:
     def _drawn_page(self, key: str, as_of: datetime) -> Drawn:
         entries = self._draw(key, as_of).entries
         name = self._catalog.keywords[key].keyword
-        json = listing_json(Listing(keyword=name, model=self._model_id, items=()), entries)
-        return Drawn(name, json, self._model_id, entries)
+        return Drawn(name, listing_json(name, self._model_id, entries), self._model_id, entries)
 
     def _advance(self, as_of: datetime) -> None:
         """Mark the pages that the clock has changed."""
         if day_of(as_of) != self._today:
             self._today = day_of(as_of)
-            self._rejudge(list(self._feedback.keys()))
+            self._unjudged.update(self._feedback.keys())
             self._feedback.forget_before(self._first_day)
         if as_of >= self._next_change:
             due = [key for key, until in self._valid_until.items() if until <= as_of]
@@ -190,15 +197,12 @@ class Listings:
     def _first_day(self) -> int:
         return max(self._today - self._settings.feedback_window.days, NEVER + 1)
 
-    def _judged(self, key: str) -> Mapping[str, Verdict]:
-        if key not in self._verdicts:
-            self._verdicts[key] = judge(self._feedback.tallies(key, self._first_day, self._today))
-        return self._verdicts[key]
-
-    def _rejudge(self, keys: Collection[str]) -> None:
-        for key in keys:
-            self._verdicts.pop(key, None)
-        self._spoil(keys)
+    def _judge(self, key: str) -> None:
+        verdicts = judge(self._feedback.tallies(key, self._first_day, self._today, MIN_READERS))
+        moving = {i: each for i, each in verdicts.items() if each.boost != 1 or each.dropped}
+        if _effects(moving) != _effects(self._verdicts.get(key, {})):
+            self._spoil([key])
+        self._verdicts[key] = moving
 
     def _spoil(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -207,3 +211,7 @@ class Listings:
 
     def _is_singled_out(self, match: Match) -> bool:
         return match.id in self._catalog.pins or match.id in self._verdicts.get(match.key, ())
+
+
+def _effects(verdicts: Mapping[str, Verdict]) -> dict[str, tuple[float, bool]]:
+    return {article_id: (each.boost, each.dropped) for article_id, each in verdicts.items()}

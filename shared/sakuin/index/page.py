@@ -4,7 +4,7 @@ import bisect
 import heapq
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from types import MappingProxyType
@@ -26,14 +26,38 @@ END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
+class _Stories:
+    """The articles on a page, by their anchors, so that a newcomer is compared with few."""
+
+    def __init__(self) -> None:
+        self._by_anchor: dict[bytes, tuple[Face, ...]] = {}
+
+    def add(self, face: Face) -> None:
+        alone = (face,)
+        for anchor in face.anchors:
+            self._by_anchor[anchor] = self._by_anchor.get(anchor, ()) + alone
+
+    def remove(self, face: Face) -> None:
+        for anchor in face.anchors:
+            if rest := tuple([each for each in self._by_anchor.pop(anchor) if each is not face]):
+                self._by_anchor[anchor] = rest
+
+    def copies_of(self, face: Face, ruled_out: Container[Face] = ()) -> list[Face]:
+        found = []
+        for anchor in face.anchors:
+            for other in self._by_anchor.get(anchor, ()):
+                if other not in ruled_out and are_copies(other.card, face.card):
+                    found.append(other)
+        return found
+
+
 @dataclass(slots=True)
 class Page:
     valid_from: datetime
     barred: Mapping[str, Omission]
     entries: list[Entry] = field(default_factory=list)
     """In page order. The list is never changed once the page is drawn."""
-    anchors: bytes = b""
-    """Those of the entries and of some former ones, joined: a quick way to rule out a copy."""
+    stories: _Stories = field(default_factory=_Stories)
     room: int = 0
     """Bytes to spare; negative if the page was cut short for want of them."""
     omitted: dict[str, Omission] = field(default_factory=dict)
@@ -82,32 +106,22 @@ def splice(page: Page, entry: Entry, settings: ListingSettings) -> bool:
     if entry.cost == math.inf or (page.last and entry[:2] > page.last[:2]):
         return True
     face, date = entry.face, entry.face.card.published_at
-    if entry.id in page.barred or page.room <= len(entry.json) or _has_copy(page, face):
+    if entry.id in page.barred or page.room <= len(entry.json) or page.stories.copies_of(face):
         return False
-    page.anchors += b"".join(face.anchors)
+    page.stories.add(face)
     page.entries = entries = page.entries.copy()
     bisect.insort(entries, entry)
     page.room -= len(entry.json) + 1
     if len(entries) > settings.top:
-        page.room += len(entries.pop().json) + 1
+        pushed_off = entries.pop()
+        page.stories.remove(pushed_off.face)
+        page.room += len(pushed_off.json) + 1
     if len(entries) == settings.top:
         page.last = entries[-1]
     if date:
         page.valid_from = max(page.valid_from, date)
         page.valid_until = min(page.valid_until, _expiry(date, settings))
     return True
-
-
-def _has_copy(page: Page, face: Face) -> bool:
-    first, second = face.anchors
-    if not first:
-        return False
-    if not 0 < len(page.anchors) <= 4 * len(first) * len(page.entries):  # unmade, or half stale
-        page.anchors = b"".join([each for entry in page.entries for each in entry.face.anchors])
-    if first not in page.anchors and second not in page.anchors:
-        return False
-    alike = (e.face for e in page.entries if first in e.face.anchors or second in e.face.anchors)
-    return any(are_copies(other.card, face.card) for other in alike)
 
 
 def _expiry(date: datetime, settings: ListingSettings) -> datetime:
@@ -134,8 +148,7 @@ def _fill(
     the pairs that include a newcomer, which is what makes it quick."""
     page, top, room = Page(as_of, barred), settings.top, MAX_PAGE_BYTES
     shown, cutoff = page.entries, oldest_kept(as_of, settings.retention)
-    veterans: list[Face] = []
-    newcomers: dict[bytes, list[Face]] = {}  # by anchor
+    veterans: set[Face] = set()
     for entry in candidates:
         cost, article_id, _, reason, face, json = entry
         date = face.card.published_at
@@ -149,27 +162,20 @@ def _fill(
             page.valid_until = min(page.valid_until, END_OF_TIME if date < cutoff else date)
             continue
         is_veteran = shown_before.get(article_id) is entry
-        first, second = face.anchors
-        if (veterans and not is_veteran) or first in newcomers or second in newcomers:
-            alike = {*newcomers.get(first, ()), *newcomers.get(second, ())}
-            if not is_veteran:
-                alike |= {old for old in veterans if first in old.anchors or second in old.anchors}
-            copies = {other.id for other in alike if are_copies(other.card, face.card)}
-            if copies and reason != "pin":
-                page.omitted[article_id] = "duplicate"
-                page.duplicate_of[article_id] = next(each.id for each in shown if each.id in copies)
-                continue
+        copies = page.stories.copies_of(face, ruled_out=veterans if is_veteran else ())
+        if copies and reason != "pin":
+            page.omitted[article_id] = "duplicate"
+            page.duplicate_of[article_id] = next(each.id for each in shown if each.face in copies)
+            continue
         room -= len(json) + 1
         if room >= 0:
             shown.append(entry)
+            page.stories.add(face)
         if room < 0 or len(shown) == top:
             page.last = entry
             break
         if is_veteran:
-            veterans.append(face)
-        elif first:
-            newcomers.setdefault(first, []).append(face)
-            newcomers.setdefault(second, []).append(face)
+            veterans.add(face)
     page.room = room
     if settings.retention:
         dates = (entry.face.card.published_at for entry in shown)
