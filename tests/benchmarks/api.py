@@ -13,6 +13,7 @@ import random
 import tempfile
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -36,73 +37,115 @@ def stream(cluster, articles, stop):
                 return
 
 
+def other_words(real, keywords):
+    """Words that are not keywords, without end."""
+    known = set(keywords)
+    words = [each for each in corpus.choose_keywords(real, len(known) + 4000) if each not in known]
+    return itertools.cycle(random.Random(0).sample(words, len(words)))
+
+
+class Requests:
+    """Functions by name, for a worker that holds `count` articles of `corpus.recombine(real)`."""
+
+    def __init__(self, worker, real, count):
+        self.api, self.rng, self.count = Client(worker), random.Random(0), count
+        self.keywords = []
+        while page := self.api.get("keywords", offset=len(self.keywords), limit=1000).json[
+            "keywords"
+        ]:
+            self.keywords += [row["keyword"] for row in page]
+        self.phrases = other_words(real, self.keywords)
+
+    def article(self):
+        return corpus.article_id(self.rng.randrange(self.count))
+
+    def keyword(self):
+        return self.rng.choice(self.keywords)
+
+    def for_readers(self):
+        get = self.api.get
+        return {
+            "/api/listings/K": lambda: get("listings", self.keyword()),
+            "/api/search": lambda: get("search", q=next(self.phrases)),
+            "/api/articles/ID/related": lambda: get("articles", self.article(), "related"),
+        }
+
+    def for_editors(self):
+        get, page = self.api.get, partial(self.api.request, "GET")
+        block = partial(self.api.write, "POST", "edits", action="block")
+        return {
+            "/api/articles/ID": lambda: get("articles", self.article()),
+            "/api/explain": lambda: get("explain", keyword=self.keyword(), id=self.article()),
+            "/api/keywords": lambda: get("keywords", q=self.keyword()[:1]),
+            "/api/keywords/K": lambda: get("keywords", self.keyword()),
+            "POST /api/edits": lambda: block(id=self.article(), keyword=self.keyword()),
+            "/api/edits": lambda: get("edits"),
+            "/": page,
+            "/page": lambda: page("page", keyword=self.keyword()),
+            "/search": lambda: page("search", q=next(self.phrases)),
+            "/new": lambda: page("new", keyword=next(self.phrases)),
+            "/article": lambda: page("article", id=self.article()),
+            "/explain": lambda: page("explain", keyword=self.keyword(), id=self.article()),
+            "/rejects": lambda: page("rejects"),
+            "/status": lambda: page("status"),
+            "/metrics": lambda: page("metrics"),
+            "/readyz": lambda: page("readyz"),
+        }
+
+    def for_keywords(self):
+        """Ask these last, because each sets off a scan of every article."""
+        write = self.api.write
+
+        def coined():
+            return next(self.phrases) + next(self.phrases)
+
+        return {
+            "POST /api/keywords": lambda: write("POST", "keywords", keyword=coined()),
+            "PATCH /api/keywords/K": lambda: write(
+                "PATCH", "keywords", self.keywords[0], add_synonyms=[coined()]
+            ),
+            "DELETE /api/keywords/K": lambda: write("DELETE", "keywords", self.keywords.pop()),
+        }
+
+
+def latencies(request, count):
+    """In seconds. The first request is left out: it has the worker make its batches smaller."""
+    seconds = []
+    for _ in range(count + 1):
+        start = time.perf_counter()
+        reply = request()
+        seconds.append(time.perf_counter() - start)
+        assert reply.status in (200, 201), reply.content
+        time.sleep(0.02)
+    return seconds[1:]
+
+
 def report(condition, requests, worker, count):
     for name, request in requests.items():
-        request()  # a worker makes its batches smaller once it is being asked
-        seconds, cpu = [], worker.cpu_seconds()
-        for _ in range(count):
-            start = time.perf_counter()
-            reply = request()
-            seconds.append(time.perf_counter() - start)
-            assert reply.status in (200, 201), reply.content
-            time.sleep(0.02)
-        p50, p99 = 1000 * np.percentile(seconds, [50, 99])
-        cpu = 1000 * (worker.cpu_seconds() - cpu) / count
+        cpu = worker.cpu_seconds()
+        p50, p99 = 1000 * np.percentile(latencies(request, count), [50, 99])
+        cpu = 1000 * (worker.cpu_seconds() - cpu) / (count + 1)
         print(
-            f"{name:8} {condition:10} p50 {p50:6.1f} ms   p99 {p99:6.1f} ms   "
+            f"{name:25} {condition:10} p50 {p50:6.1f} ms   p99 {p99:6.1f} ms   "
             f"worker's CPU {cpu:5.1f} ms a request   load {os.getloadavg()[0]:.1f}",
             flush=True,
         )
 
 
-def time_api(worker, cluster, real, count):
-    """On a worker that holds `count` articles of `corpus.recombine(real)`, and is idle."""
-    api, rng = Client(worker), random.Random(0)
-    keywords = [row["keyword"] for row in api.get("keywords", limit=1000).json["keywords"]]
-    words = [word for word in corpus.choose_keywords(real, 5000) if word not in keywords]
-    phrases = itertools.cycle(rng.sample(words, len(words)))
-
-    def article():
-        return f"recombined-0-{rng.randrange(count)}"
-
-    def block():
-        return api.write(
-            "POST", "edits", id=article(), action="block", keyword=rng.choice(keywords)
-        )
-
-    readers = {
-        "listing": lambda: api.get("listings", rng.choice(keywords)),
-        "search": lambda: api.get("search", q=next(phrases)),
-        "related": lambda: api.get("articles", article(), "related"),
-    }
-    editors = {
-        "article": lambda: api.get("articles", article()),
-        "explain": lambda: api.get("explain", keyword=rng.choice(keywords), id=article()),
-        "keywords": lambda: api.get("keywords", q=rng.choice(keywords)[:1]),
-        "block": block,
-        "edits": lambda: api.get("edits"),
-        "/": lambda: api.request("GET"),
-        "/page": lambda: api.request("GET", "page", keyword=rng.choice(keywords)),
-        "/search": lambda: api.request("GET", "search", q=next(phrases)),
-        "/article": lambda: api.request("GET", "article", id=article()),
-        "/rejects": lambda: api.request("GET", "rejects"),
-        "/status": lambda: api.request("GET", "status"),
-    }
-    report("idle", readers, worker, REQUESTS)
-    report("idle", editors, worker, REQUESTS // 10)
+def time_api(worker, real, count):
+    """On a worker that is idle."""
+    requests = Requests(worker, real, count)
+    report("idle", requests.for_readers(), worker, REQUESTS)
+    report("idle", requests.for_editors(), worker, REQUESTS // 10)
     more, stop = corpus.recombine(real, 10**9, seed=1), threading.Event()
-    sender = threading.Thread(target=stream, args=(cluster, more, stop))
+    sender = threading.Thread(target=stream, args=(worker.cluster, more, stop))
     sender.start()
     try:
-        report("streaming", readers, worker, REQUESTS)
+        report("streaming", requests.for_readers(), worker, REQUESTS)
     finally:
         stop.set()
         sender.join()
-    # Last, because each sets off a scan of every article.
-    fresh = (f"{word}{rng.choice(words)}" for word in phrases)
-    report(
-        "scanning", {"add": lambda: api.write("POST", "keywords", keyword=next(fresh))}, worker, 5
-    )
+    report("scanning", requests.for_keywords() | requests.for_readers(), worker, 10)
 
 
 def main():
@@ -115,7 +158,7 @@ def main():
         cluster = Cluster(broker.connection, Topics("api"))
         with running_worker(cluster, args.model, Path(folder) / "state") as worker:
             worker.cpu_for(lambda: feed(cluster, corpus.recombine(real, args.articles)))
-            time_api(worker, cluster, real, args.articles)
+            time_api(worker, real, args.articles)
             print(f"Peak memory {worker.memory.bytes / 2**20:,.0f} MiB")
 
 

@@ -41,6 +41,10 @@ def choose_keywords(articles, count=1000, ceiling=0.02):
     return sorted(words, key=lambda word: (-spread[word], word))[:count]
 
 
+def article_id(number, seed=0):
+    return f"recombined-{seed}-{number}"
+
+
 def recombine(articles, count, seed=0):
     """Yield `count` recombined articles, as long on average as the real ones.
 
@@ -58,7 +62,7 @@ def recombine(articles, count, seed=0):
         body = [part if rng.random() < 0.5 else rng.choice(spare) for part in sentences[main]]
         head, tail = articles[main]["title"], articles[others[0]]["title"]
         yield {
-            "id": f"recombined-{seed}-{number}",
+            "id": article_id(number, seed),
             "title": head[: len(head) // 2] + tail[len(tail) // 2 :],
             "body": "".join(body),
             "source": "recombined",

@@ -84,7 +84,7 @@ def main():
             print(f"Peak memory: {worker.memory.bytes / 1e6:,.0f} MB", flush=True)
             restart(worker)
             worker.cpu_for(lambda: None)
-            time_api(worker, worker.cluster, real, count)
+            time_api(worker, real, count)
             print(f"Memory after the restart and the queries: {resident(worker) / 1e6:,.0f} MB")
 
 
