@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from sakuin.events import to_json
 from sakuin.events.schemas import RECORDS
 from sakuin_stream.kafka import Topics
-from sakuin_stream.worker.lanes.wire import reject_message
+from sakuin_stream.worker.stages.rejects import reject_message
 from tests.cli.runner import run
 from tests.events import strategies
 

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -100,8 +101,16 @@ def test_a_record_too_large_for_the_users_topic_costs_no_other(connection, prefi
     assert [record.key for record in read_to_end(connection, small.name)] == [b"a", b"c"]
 
 
+def test_a_caller_may_be_running_an_event_loop(cluster):
+    async def main():
+        send(cluster, articles=[Article("a")])
+
+    asyncio.run(main())
+    assert [article.id for article in Replay(cluster).current_articles()] == ["a"]
+
+
 def test_a_broker_that_goes_away_fails_the_send(broker, cluster, monkeypatch):
-    monkeypatch.setattr("sakuin_stream.kafka.sending.CONFIRM_SECONDS", 0.5)
+    monkeypatch.setattr("sakuin_stream.kafka.delivery.CONFIRM_SECONDS", 0.5)
 
     def articles():
         yield Article("before")

@@ -4,8 +4,9 @@ import pytest
 from aiokafka import TopicPartition
 
 from sakuin.errors import ConfigError
-from sakuin_stream.worker.lanes import state
-from sakuin_stream.worker.lanes.state import Store, drop_other_generations, hold_state_folder
+from sakuin_stream.worker.lanes import store
+from sakuin_stream.worker.lanes.store import Store
+from sakuin_stream.worker.state_folder import drop_other_generations, hold_state_folder
 
 PARTITION = TopicPartition("topic", 0)
 
@@ -59,7 +60,7 @@ def test_state_of_other_topics_starts_afresh(folder):
 
 
 def test_state_older_than_the_tombstones_starts_afresh(folder, monkeypatch):
-    later = time.time() + state.MAX_AGE_SECONDS + 1
+    later = time.time() + store.MAX_AGE_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
     assert Store(folder, "run").read == {}
 

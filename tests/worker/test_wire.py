@@ -12,7 +12,8 @@ from sakuin.index.matches import Card, Match
 from sakuin.index.shard import ShardOutput
 from sakuin.index.versions import Arrival, Versioned
 from sakuin_stream.worker.coordination.generation import Generation
-from sakuin_stream.worker.lanes import wire
+from sakuin_stream.worker.stages import wire
+from sakuin_stream.worker.stages.rejects import reject_message
 
 GENERATION = Generation("p", "model", "name", "intake", {"p.listings": 3})
 
@@ -53,7 +54,7 @@ def test_only_feedback_that_ages_goes_to_the_expiring_topic():
 def test_a_huge_reject_fits_a_default_kafka_record():
     huge = b"\x00\xff" * 4_000_000
     record = SimpleNamespace(topic="t", partition=0, offset=1, key=huge, value=huge)
-    value = wire.reject_message(GENERATION, record, "why " * 100_000).value
+    value = reject_message(GENERATION, record, "why " * 100_000).value
     reject = orjson.loads(value)
     assert len(value) < 1_000_000
     assert reject["truncated"]

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from itertools import accumulate, groupby
 
 from sakuin.errors import DataError
 from sakuin.events import Article, Click, Edit, Keyword, Kind, ReadOptions, parse_message
 from sakuin.events.options import DEFAULT_OPTIONS
 from sakuin.events.parse import KINDS, R
 from sakuin.files import Report
-from sakuin.index.versions import Arrival, Versioned, winners
+from sakuin.index.versions import Versioned, winners
 from sakuin_stream.kafka.clients import consumer_client
 from sakuin_stream.kafka.cluster import Cluster
 from sakuin_stream.kafka.errors import GapError
+from sakuin_stream.kafka.ordering import in_topic_order, versioned
 from sakuin_stream.kafka.reading import Record, TopicReader
 
 PROGRESS_EVERY = 1000
@@ -35,8 +35,7 @@ class Replay:
 
     def articles(self) -> Iterator[Versioned]:
         """Every version of every article, in no particular order."""
-        for article, record in self._read(Article):
-            yield Versioned.of(article, Arrival(record.timestamp, record.partition, record.offset))
+        return (versioned(*each) for each in self._read(Article))
 
     def current_articles(self) -> list[Article]:
         """The winning version of each article that has not been deleted, sorted by id."""
@@ -45,10 +44,10 @@ class Replay:
 
     def keywords(self) -> list[Keyword]:
         """Additions and removals, in the order in which they apply."""
-        return _in_order(self._read(Keyword))
+        return in_topic_order(self._read(Keyword))
 
     def edits(self) -> list[Edit]:
-        return _in_order(self._read(Edit))
+        return in_topic_order(self._read(Edit))
 
     def clicks(self, since: datetime | None = None) -> Iterator[Click]:
         """The clicks that Kafka still has.
@@ -97,14 +96,3 @@ def _whole_since(
     for gap in gaps.values():
         if gap not in harmless:
             raise gap
-
-
-def _in_order(read: Iterable[tuple[R, Record]]) -> list[R]:
-    """By offset within a partition, and by timestamp between partitions."""
-    pairs = sorted(read, key=lambda pair: (pair[1].partition, pair[1].offset))
-    times = [
-        time
-        for _, part in groupby(pairs, lambda pair: pair[1].partition)
-        for time in accumulate((record.timestamp for _, record in part), max)
-    ]
-    return [pairs[row][0] for row in sorted(range(len(pairs)), key=times.__getitem__)]

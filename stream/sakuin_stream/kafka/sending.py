@@ -1,25 +1,28 @@
 """Writing records to the input topics."""
 
 import time
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import TypeVar
 
-from kafka import KafkaProducer
+from aiokafka.partitioner import DefaultPartitioner
 
 from sakuin.events import Article, Click, Edit, Keyword, message_key, to_json
 from sakuin.files import Report
 from sakuin.text import keyword_key
 from sakuin_stream.kafka.admin import topic_setting
-from sakuin_stream.kafka.clients import CONFIRM_SECONDS, admin_client, producer_client
+from sakuin_stream.kafka.clients import admin_client
 from sakuin_stream.kafka.cluster import Cluster
+from sakuin_stream.kafka.delivery import delivery
 from sakuin_stream.kafka.replay import Replay
 from sakuin_stream.kafka.topics import MAX_RECORD_BYTES
+from sakuin_stream.kafka.writer import Message
 
 Ruling = TypeVar("Ruling", Keyword, Edit)
 
 RECORD_OVERHEAD = 200  # bytes of Kafka's framing, generously
-UNCONFIRMED_BYTES = 8 << 20
+CHUNK_BYTES, CHUNK_SECONDS = 4 << 20, 0.25
 
 
 @dataclass(slots=True)
@@ -49,7 +52,7 @@ def send(
     by one whose `at` is no earlier, unless `overwrite` is set.
     """
     topics, sent = cluster.topics, Sent()
-    cluster.ensure()
+    partitions = cluster.ensure()
     keywords, edits = list(keywords), list(edits)
     if not overwrite:
         current = Replay(cluster, track=lambda *_: Report(on_refusal=lambda _: None))
@@ -64,10 +67,12 @@ def send(
     }
     with admin_client(cluster.connection) as admin:
         limits = topic_setting(admin, "max.message.bytes", streams)
-    with producer_client(cluster.connection) as producer:
+    with delivery(cluster.connection) as deliver:
         for topic, records in streams.items():
             limit = min(int(limits.get(topic, MAX_RECORD_BYTES)), MAX_RECORD_BYTES)
-            _produce(producer, topic, records, limit, sent)
+            for chunk in _chunks(topic, partitions[topic], records, limit, sent.too_large):
+                deliver(chunk)
+                sent.counts[topic] = sent.counts.get(topic, 0) + len(chunk)
     return sent
 
 
@@ -88,38 +93,31 @@ def _subject(record: Keyword | Edit) -> Hashable:
     return (page, record.id) if isinstance(record, Edit) else page
 
 
-def _produce(
-    producer: KafkaProducer,
+def _chunks(
     topic: str,
+    partitions: int,
     records: Iterable[Article | Click | Keyword | Edit],
     limit: int,
-    sent: Sent,
-) -> None:
-    """Send in order: an id's versions share a partition, and timestamps never go back."""
-    receipts: list[Any] = []
-    unconfirmed = timestamp = 0
-
-    def confirm() -> None:
-        producer.flush(CONFIRM_SECONDS)
-        for receipt in receipts:
-            receipt.get()
-        sent.counts[topic] = sent.counts.get(topic, 0) + len(receipts)
-        receipts.clear()
-
+    too_large: list[str],
+) -> Iterator[list[Message]]:
+    """An id's versions share a partition: the one that Kafka's own producers would choose."""
+    numbers, partitioner = list(range(partitions)), DefaultPartitioner()
+    partition_of = lru_cache(maxsize=1 << 16)(lambda key: partitioner(key, numbers, numbers))
+    chunk: list[Message] = []
+    room, due = CHUNK_BYTES, time.monotonic() + CHUNK_SECONDS
     for record in records:
         key, value = message_key(record), to_json(record)
         size = len(key) + len(value) + RECORD_OVERHEAD
         if size > limit:
-            sent.too_large.append(
+            too_large.append(
                 f"{key.decode()!r} was not sent: it has {size:,} bytes, and max.message.bytes of "
                 f"{topic} allows {limit:,}."
             )
             continue
-        timestamp = max(timestamp, time.time_ns() // 1_000_000)
-        receipts.append(producer.send(topic, value, key, timestamp_ms=timestamp))
-        unconfirmed += size
-        if unconfirmed > UNCONFIRMED_BYTES:  # the producer's own buffer has no bound
-            confirm()
-            unconfirmed = 0
-    if receipts:
-        confirm()
+        chunk.append(Message(topic, partition_of(key), key, value))
+        room -= size
+        if room < 0 or time.monotonic() > due:
+            yield chunk
+            chunk, room, due = [], CHUNK_BYTES, time.monotonic() + CHUNK_SECONDS
+    if chunk:
+        yield chunk

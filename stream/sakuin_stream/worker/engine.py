@@ -1,4 +1,4 @@
-"""The one thread on which all indexing runs, so the event loop stays free."""
+"""Where all indexing runs, one job at a time. Long jobs have a thread, so the loop stays free."""
 
 import asyncio
 import itertools
@@ -6,9 +6,11 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any, TypeVar
+
+from sakuin_stream.kafka import Record
 
 T = TypeVar("T")
 
@@ -18,7 +20,14 @@ QUIET_SECONDS = 10
 
 IDLE_SECONDS = 0.2
 
-_QUERY, _BRIEF, _WORK, _SPARE = range(4)
+BRIEF_BYTES = 64 << 10
+
+_QUERY, _BRIEF, _WORK = range(3)
+
+
+def is_brief(records: Sequence[Record]) -> bool:
+    """Whether these are a live stream's few records, and not a backlog."""
+    return sum([len(record.value or b"") for record in records]) <= BRIEF_BYTES
 
 
 class Engine:
@@ -28,6 +37,7 @@ class Engine:
         self._jobs: queue.PriorityQueue[tuple[int, int, Future[Any], Callable[[], Any]]]
         self._jobs = queue.PriorityQueue()
         self._tickets = itertools.count()
+        self._turn = threading.Lock()
         self._last_query = self._last_records = -math.inf
         threading.Thread(target=self._serve, name="engine", daemon=True).start()
 
@@ -45,12 +55,16 @@ class Engine:
     def note_records(self) -> None:
         self._last_records = time.monotonic()
 
-    async def spare(self, function: Callable[[], T]) -> T:
-        """Run it once nothing else is waiting."""
-        return await self._submit(_SPARE, function)
-
     async def run(self, function: Callable[..., T], *arguments: Any, brief: bool = False) -> T:
-        """A `brief` job goes ahead, so that an article queues behind others' scoring only once."""
+        """A `brief` job goes ahead, so that an article queues behind others' scoring only once.
+
+        If the engine is free it runs right here: changing threads would cost as much as the job.
+        """
+        if brief and self._turn.acquire(blocking=False):
+            try:
+                return _call(function, *arguments)
+            finally:
+                self._turn.release()
         return await self._submit(_BRIEF if brief else _WORK, lambda: function(*arguments))
 
     async def query(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -64,15 +78,24 @@ class Engine:
 
     def _serve(self) -> None:
         while True:
-            _run(*self._jobs.get()[2:])
+            self._run(*self._jobs.get()[2:])
+
+    def _run(self, future: Future[T], job: Callable[[], T]) -> None:
+        if not future.set_running_or_notify_cancel():
+            return
+        try:
+            with self._turn:
+                result = _call(job)
+        except Exception as error:
+            future.set_exception(error)
+        else:
+            future.set_result(result)
 
 
-def _run(future: Future[T], job: Callable[[], T]) -> None:
-    if not future.set_running_or_notify_cancel():
-        return
+def _call(function: Callable[..., T], *arguments: Any) -> T:
     try:
-        future.set_result(job())
-    except Exception as error:
-        future.set_exception(error)
+        return function(*arguments)
+    except (Exception, KeyboardInterrupt):
+        raise
     except BaseException as panic:  # how a Rust extension fails
-        future.set_exception(RuntimeError(f"{type(panic).__name__}: {panic}"))
+        raise RuntimeError(f"{type(panic).__name__}: {panic}") from panic

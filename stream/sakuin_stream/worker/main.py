@@ -1,15 +1,11 @@
 """Runs a worker as a process, until SIGTERM or Ctrl-C."""
 
 import asyncio
-import gc
 import logging
 import signal
 import socket
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
-
-from threadpoolctl import threadpool_limits
 
 from sakuin.events import Article
 from sakuin.index.catalog import Catalog
@@ -19,9 +15,10 @@ from sakuin.ranking.reranker import load_xgboost_alone
 from sakuin_stream.worker.config import WorkerConfig
 from sakuin_stream.worker.coordination.control import open_control
 from sakuin_stream.worker.coordination.generation import Generation, prepare_generation
-from sakuin_stream.worker.lanes.state import hold_state_folder
+from sakuin_stream.worker.interpreter import collect_garbage, tune_interpreter
 from sakuin_stream.worker.serving.logs import start_logging
 from sakuin_stream.worker.serving.server import bind, serve
+from sakuin_stream.worker.state_folder import hold_state_folder
 from sakuin_stream.worker.transport.failures import run_plainly
 from sakuin_stream.worker.worker import Worker
 
@@ -47,7 +44,7 @@ def run_worker(config: WorkerConfig, model: Model) -> None:
                 "shards": generation.shards,
             },
         )
-        _tune_interpreter()
+        tune_interpreter()
         run_plainly(_serve(config, model, generation, listener))
         log.info("Stopped")
 
@@ -60,13 +57,6 @@ def _warm_up(model: Model) -> None:
     Scorer(model, keywords, 0, tagging=True).score_by_id([Article("warm-up", title)])
 
 
-def _tune_interpreter() -> None:
-    threadpool_limits(1)  # more cores are put to work by more workers
-    sys.setswitchinterval(0.001)  # the event loop waits this long for the engine at each turn
-    gc.freeze()  # the model need not be searched for cycles again and again
-    gc.set_threshold(50_000)
-
-
 async def _serve(
     config: WorkerConfig, model: Model, generation: Generation, listener: socket.socket | None
 ) -> None:
@@ -75,6 +65,7 @@ async def _serve(
         asyncio.TaskGroup() as tasks,
         AsyncExitStack() as stack,
     ):
+        stack.callback(tasks.create_task(collect_garbage()).cancel)
         worker = Worker(config, model, generation, control, tasks)
         if listener:
             await stack.enter_async_context(serve(worker, listener, tasks))

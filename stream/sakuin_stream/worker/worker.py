@@ -1,4 +1,4 @@
-"""One worker: four Faust agents over the lanes, and the duties that go with them."""
+"""One worker: its lanes, and the duties that go with them."""
 
 import asyncio
 import logging
@@ -12,19 +12,17 @@ from aiokafka.errors import KafkaError
 from sakuin.errors import ConfigError
 from sakuin.model import Model
 from sakuin_stream.kafka import BrokerError
+from sakuin_stream.worker.assignment import Assignment
 from sakuin_stream.worker.catalog_feed import CatalogFeed
 from sakuin_stream.worker.config import WorkerConfig
 from sakuin_stream.worker.coordination.activation import Succession
 from sakuin_stream.worker.coordination.control import HEARTBEAT_SECONDS, Control, Heartbeat
 from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
-from sakuin_stream.worker.lanes.assigned import Lanes
-from sakuin_stream.worker.lanes.index import IndexLane
 from sakuin_stream.worker.lanes.lane import Context
-from sakuin_stream.worker.lanes.state import drop_other_generations
 from sakuin_stream.worker.serving.metrics import Metrics
-from sakuin_stream.worker.transport.driver import Driver
-from sakuin_stream.worker.transport.tail import Follower
+from sakuin_stream.worker.stages.index import IndexLane
+from sakuin_stream.worker.state_folder import drop_other_generations
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +40,8 @@ class Worker:
         tasks: asyncio.TaskGroup,
     ) -> None:
         """Whatever runs in the background goes in `tasks`, so that a failure stops it all."""
-        connection, engine = config.cluster.connection, Engine()
-        self.lanes = lanes = Lanes(tasks)
-        driver = Driver(connection, generation.group, config.name, config.session_timeout, lanes)
-        catalog = CatalogFeed(generation, model.keywords, config.reading, engine, lanes.wake)
-        catalog_partitions = generation.partitions(*generation.catalog_topics)
+        engine, metrics = Engine(), Metrics(generation)
+        catalog = CatalogFeed(config, control, generation, model, engine, lambda: lanes.wake())
         self.context = Context(
             config,
             model,
@@ -54,21 +49,13 @@ class Worker:
             engine,
             control,
             catalog,
-            Follower(connection, control.bounds, catalog_partitions, catalog.apply),
-            Metrics(generation),
-            driver.confirm,
-            lanes.backlogged,
+            metrics,
+            confirm=lambda positions: lanes.driver.confirm(positions),
+            backlogged=lambda: lanes.backlogged(),
         )
-        lanes.context, lanes.driver = self.context, driver
-        for name, topics in {
-            "router": (generation.topics.articles, *generation.catalog_topics),
-            "click": (generation.topics.clicks,),
-            "index": (generation.versions,),
-            "listing": generation.page_sources,
-        }.items():
-            driver.agent(name, {topic: generation.counts[topic] for topic in topics}, lanes.process)
+        lanes: Assignment = Assignment(self.context, tasks)
+        self.lanes = lanes
 
-        metrics = self.context.metrics
         metrics.articles.set_function(self.articles)
         metrics.keywords.set_function(lambda: len(catalog.current.catalog.keywords))
         metrics.active.set_function(lambda: control.term(generation) is not None)
@@ -105,8 +92,8 @@ class Worker:
         await control.put("generation", {generation.run: asdict(generation)})
         known = {generation.name, *(each.name for each in control.generations.values())}
         await asyncio.to_thread(drop_other_generations, context.config.state, known)
-        services = [start(context.catalog_follower.run())]
-        await context.catalog_follower.catch_up()
+        services = [start(context.catalog.follower.run())]
+        await context.catalog.follower.catch_up()
         services.append(start(self.lanes.driver.run()))
         duties = [
             start(_repeat(self._report, REPORT_SECONDS)),

@@ -119,7 +119,7 @@ class Story:
                 shown[item["id"]] = revision
 
     def _catalog(self, model):
-        return Catalog.of([*model.keywords, *self.keywords], self.edits)
+        return Catalog.of(model.keywords, self.edits).with_keywords(self.keywords)
 
 
 def history(cluster, name):

@@ -1,6 +1,8 @@
 import asyncio
 import threading
 
+import pytest
+
 from sakuin_stream.worker.engine import Engine
 
 
@@ -8,10 +10,11 @@ def test_queries_go_first_then_brief_jobs_then_work_in_order():
     done = []
 
     async def main():
-        engine, gate = Engine(), threading.Event()
+        engine, begun, gate = Engine(), threading.Event(), threading.Event()
+        in_hand = asyncio.create_task(engine.run(lambda: (begun.set(), gate.wait())))
+        await asyncio.to_thread(begun.wait)
         jobs = asyncio.gather(
-            engine.query(gate.wait),
-            engine.spare(lambda: done.append("spare")),
+            in_hand,
             engine.run(done.append, "first"),
             engine.run(done.append, "second"),
             engine.run(done.append, "brief", brief=True),
@@ -22,4 +25,22 @@ def test_queries_go_first_then_brief_jobs_then_work_in_order():
         await jobs
 
     asyncio.run(main())
-    assert done == ["query", "brief", "first", "second", "spare"]
+    assert done == ["query", "brief", "first", "second"]
+
+
+def test_a_brief_job_runs_in_place_and_its_panic_is_an_ordinary_error():
+    class Panic(BaseException):
+        pass
+
+    def panic():
+        raise Panic("out of bounds")
+
+    async def main():
+        engine = Engine()
+        for brief in True, False:
+            with pytest.raises(RuntimeError, match="Panic: out of bounds"):
+                await engine.run(panic, brief=brief)
+        assert await engine.run(threading.get_ident, brief=True) == threading.get_ident()
+        assert await engine.run(threading.get_ident) != threading.get_ident()
+
+    asyncio.run(main())

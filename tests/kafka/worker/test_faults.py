@@ -145,10 +145,10 @@ def test_failed_sends_and_commits(cluster, story, start):
     verify(story, cluster, f"{len(worker.events('Lane failed'))} failed sends and commits")
 
 
-# Stops the process between drawing a page and spattern it, the worst moment to be paused.
+# Stops the process between drawing a page and sending it, the worst moment to be paused.
 PAUSE_WITH_A_PAGE_IN_HAND = """
 import os, signal
-from sakuin_stream.worker.transport.writer import Writer
+from sakuin_stream.kafka.writer import Writer
 send = Writer.send
 async def pause_then_send(self, messages, *rest):
     messages = list(messages)

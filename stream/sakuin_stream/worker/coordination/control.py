@@ -13,9 +13,9 @@ from aiokafka import TopicPartition
 from sakuin.errors import ConfigError
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.cluster import Cluster
+from sakuin_stream.kafka.writer import Message, Writer
 from sakuin_stream.worker.coordination.generation import FORMAT, Generation, control_topic
 from sakuin_stream.worker.transport.tail import Bounds, Follower, Offsets, open_bounds
-from sakuin_stream.worker.transport.writer import Message, Writer
 
 HEARTBEAT_SECONDS = 2
 SILENCE_SECONDS = 15

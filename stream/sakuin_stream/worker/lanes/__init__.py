@@ -1,1 +1,1 @@
-"""The stages: `intake`, then `index`, then `listing`, and what keeps them going."""
+"""What any stage needs to run on one partition, and to come through crashes and moves."""

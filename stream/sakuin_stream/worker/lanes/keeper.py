@@ -1,7 +1,6 @@
 """Keeps one lane going: feeds it, ticks it, and replaces it from its last commit when it fails."""
 
 import asyncio
-import contextlib
 import logging
 import math
 import sqlite3
@@ -141,13 +140,14 @@ class Keeper:
                 lane.pulse()
             if time.monotonic() - opened_at > RECOVERED_SECONDS:
                 self._failing_since = None
-            if delay and not self._batches:
-                await self._sleep(delay)
+            await (self._sleep(delay) if delay and not self._batches else asyncio.sleep(0))
 
     async def _sleep(self, seconds: float) -> None:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._woken.wait()
+        alarm = asyncio.get_running_loop().call_later(seconds, self.wake)
+        try:
+            await self._woken.wait()
+        finally:
+            alarm.cancel()
 
     def _report(self, failure: BaseException) -> None:
         expected = isinstance(failure, (*_KAFKA_FAILURES, sqlite3.Error, OSError))

@@ -16,8 +16,9 @@ from sakuin_stream.worker.coordination.control import Control
 from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
 from sakuin_stream.worker.serving.metrics import Metrics
+from sakuin_stream.worker.state_folder import generation_folder
 from sakuin_stream.worker.transport.driver import Batch
-from sakuin_stream.worker.transport.tail import Follower, Offsets
+from sakuin_stream.worker.transport.tail import Offsets
 
 IDLE_SECONDS = 0.5
 RECORDS_PER_ARTICLE = 32
@@ -38,14 +39,13 @@ class Context:
     engine: Engine
     control: Control
     catalog: CatalogFeed
-    catalog_follower: Follower
     metrics: Metrics
     confirm: Callable[[Offsets], Awaitable[bool]]
     """Asks the consumer group whether the partitions are still this worker's."""
     backlogged: Callable[[], bool]
 
     def folder(self, lane: str) -> Path:
-        return self.config.state / f"generation-{self.generation.name}" / lane
+        return generation_folder(self.config.state, self.generation.name) / lane
 
 
 class Lane(ABC):

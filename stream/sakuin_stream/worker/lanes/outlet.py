@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from aiokafka import TopicPartition
 
 from sakuin_stream.kafka import Record
+from sakuin_stream.kafka.writer import Message, Writer
 from sakuin_stream.worker.lanes.lane import Context, Lane, NotOwnerError
-from sakuin_stream.worker.lanes.state import Store
+from sakuin_stream.worker.lanes.store import Store
 from sakuin_stream.worker.transport.tail import Offsets, open_tail, reached
-from sakuin_stream.worker.transport.writer import Message, Writer
 
 SETTLE_STEP = 500
 
@@ -49,7 +49,7 @@ class Outlet:
         connection = context.config.cluster.connection
         self._writer = await Writer.claim(connection, name, self._partitions)
         await self._confirm()  # now any later owner's claim must come after ours
-        await context.catalog_follower.catch_up()  # or we might undo an edit that the last one saw
+        await context.catalog.follower.catch_up()  # or we might undo an edit that the last one saw
         ends = await context.control.bounds.ends([*self._partitions, *store.read])
         self._goal = {partition: ends.pop(partition) for partition in store.read}
         starts = {partition: store.written.get(partition, 0) for partition in ends}
@@ -74,12 +74,12 @@ class Outlet:
         return self._store.db.execute("SELECT 1 FROM doubts").fetchone() is not None
 
     def forget(self) -> None:
-        """On the engine thread: make the next claim read the topics back from their start."""
+        """On the engine: make the next claim read the topics back from their start."""
         self._store.written.update(dict.fromkeys(self._partitions, 0))
         self._store.db.execute("DELETE FROM doubts")
 
     def sift(self, messages: Iterable[Message]) -> list[Message]:
-        """On the engine thread: the messages that may be sent now."""
+        """On the engine: the messages that may be sent now."""
         if not self.holding:
             return list(messages)
         self._store.db.executemany(

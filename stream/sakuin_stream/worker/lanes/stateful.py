@@ -1,5 +1,6 @@
 """What the index and listing lanes share: a database, an outlet, and when to commit."""
 
+import asyncio
 import contextlib
 import random
 import sqlite3
@@ -11,11 +12,13 @@ from aiokafka import TopicPartition
 
 from sakuin_stream.worker.lanes.lane import Context, Lane, gap_error
 from sakuin_stream.worker.lanes.outlet import Outlet
-from sakuin_stream.worker.lanes.state import Store, is_damage
+from sakuin_stream.worker.lanes.store import Store, is_damage
 
 # Nothing waits for a commit. A longer gap only leaves more to replay after a crash.
 COMMIT_SECONDS = 2
 IDLE_COMMIT_SECONDS = 60
+BACKLOG_STRETCH = 5
+"""A commit writes each changed page of the database once, so rare ones write less in all."""
 
 
 def _commit_gap() -> float:
@@ -78,20 +81,22 @@ class StatefulLane(Lane):
                 await self.context.engine.run(self.checkpoint)
 
     def checkpoint(self) -> None:
-        """On the engine thread: save all that makes the next start quick."""
+        """On the engine: save all that makes the next start quick."""
         self.store.commit()
 
-    async def commit_if_due(self) -> bool:
+    async def commit_if_due(self) -> None:
         """Call this only when all output is acknowledged."""
-        changed = self.store.db.total_changes != self._committed_changes
-        if time.monotonic() - self._committed_at < (
-            self._commit_gap if changed else IDLE_COMMIT_SECONDS
-        ):
-            return False
-        await self.context.engine.run(self.store.commit)
-        self._committed_at, self._committed_changes = time.monotonic(), self.store.db.total_changes
+        context, db = self.context, self.store.db
+        gap = (
+            self._commit_gap if db.total_changes != self._committed_changes else IDLE_COMMIT_SECONDS
+        )
+        waited = time.monotonic() - self._committed_at
+        if waited < gap or (context.backlogged() and waited < gap * BACKLOG_STRETCH):
+            return
+        await context.engine.run(self.store.commit)
+        await asyncio.to_thread(self.store.flush)
+        self._committed_at, self._committed_changes = time.monotonic(), db.total_changes
         self._commit_gap = _commit_gap()
-        return True
 
     def _open_store(self, check: bool) -> None:
         self.store = Store(

@@ -12,12 +12,12 @@ import orjson
 
 from sakuin.events import Edit, Keyword, message_key, to_json
 from sakuin.index.catalog import Catalog
+from sakuin_stream.kafka.writer import Message
 from sakuin_stream.web.host import Holdings, Published, Refused, Sample
-from sakuin_stream.worker.lanes.index import IndexLane
-from sakuin_stream.worker.lanes.listing import ListingLane
 from sakuin_stream.worker.serving.published import PublishedPages
+from sakuin_stream.worker.stages.index import IndexLane
+from sakuin_stream.worker.stages.listing import ListingLane
 from sakuin_stream.worker.transport.tail import open_tail
-from sakuin_stream.worker.transport.writer import Message
 from sakuin_stream.worker.worker import Worker
 
 T = TypeVar("T")
@@ -65,7 +65,9 @@ class Access:
 
         def answer() -> T:
             shards = {each.number: each.shard for each in lanes.open(IndexLane) if each.ready}
-            pages = {each.number: each.listings for each in lanes.open(ListingLane) if each.ready}
+            pages = {
+                each.number: each.press.listings for each in lanes.open(ListingLane) if each.ready
+            }
             return function(Holdings(shards, lambda key: pages.get(shard_of(key.encode()))))
 
         return await self._context.engine.query(answer)
@@ -81,7 +83,7 @@ class Access:
         await self.refresh_catalog()
 
     async def refresh_catalog(self) -> Catalog:
-        await self._context.catalog_follower.catch_up()
+        await self._context.catalog.follower.catch_up()
         return self.catalog
 
     def samples(self) -> Sequence[Sample]:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from aiokafka import TopicPartition
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector
 
+from sakuin_stream.kafka.writer import Message
 from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.transport.driver import Batch
-from sakuin_stream.worker.transport.writer import Message
 
 HISTORY_SAMPLES = 900
 UNKNOWN_SHARE_ARTICLES = 1_000

@@ -1,1 +1,1 @@
-"""Records in and out of Kafka, on the event loop."""
+"""Records out of Kafka, on the event loop."""

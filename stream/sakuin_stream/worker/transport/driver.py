@@ -4,11 +4,10 @@ Faust spends 160 µs on every event and commits offsets apart from any state. So
 is replaced by one that delivers batches, and that takes positions from the reader. Topics, the
 conductor, streams, agents and the sticky partition assignor remain Faust's own.
 
-This is the only module that touches the internals of Faust.
+This is the only module that touches the internals of Faust, or of aiokafka's group and fetcher.
 """
 
 import asyncio
-import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,10 +21,14 @@ from faust.types.tuples import TP, Message
 from mode import Service
 
 from sakuin_stream.kafka import Connection, Record
+from sakuin_stream.worker.transport.tail import stop_consumer
 
 POLL_MS = 100
+PATIENCE_SECONDS = 1
 FIRST_RECORDS = 64
 BATCH_BYTES = 2 << 20
+
+_NOWHERE = TopicPartition("", 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +113,8 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
         self._stable = asyncio.Event()
         self._delivered: dict[TopicPartition, int | None] = {}  # None: paused
         self._busy: set[TopicPartition] = set()
-        self._poll: asyncio.Task[Any] | None = None
+        self._astray = False  # whether the consumer may stand elsewhere than the reader
+        self._waiter: asyncio.Future[None] | None = None
         self._unacked_messages = self.unacked = set[Message]()  # Faust's streams look for these
 
     def agent(
@@ -125,8 +129,7 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
                 try:
                     await handle(batch)
                 finally:
-                    self._busy.discard(batch.partition)
-                    self.wake()
+                    self._release(batch)
 
     async def run(self) -> None:
         """Join the group, feed the agents until cancelled, and leave."""
@@ -134,12 +137,12 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
             await self._consumer.start()
             await self._app.start()
             while True:
-                if (fetched := await self._fetch()) is not None:
-                    await self._deliver(fetched)
+                for batch in await self._next_batches():
+                    await self._deliver(batch)
         finally:
-            with contextlib.suppress(Exception):
-                self._consumer._coordinator._group_instance_id = None  # or it says no goodbye
-                await asyncio.wait_for(self._consumer.stop(), 3)
+            if coordinator := self._consumer._coordinator:
+                coordinator._group_instance_id = None  # or it says no goodbye
+            await stop_consumer(self._consumer)
             await self._app.stop()
 
     @property
@@ -148,8 +151,8 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
 
     def wake(self) -> None:
         """Look at the reader's positions again now."""
-        if self._poll:
-            self._poll.cancel()
+        self._astray = True
+        self._rouse()
 
     def end(self, partition: TopicPartition) -> int | None:
         """Where a partition ended at its last fetch."""
@@ -171,68 +174,81 @@ class Driver(Service, ConsumerRebalanceListener):  # type: ignore[misc]
             return False
         return True
 
-    async def _fetch(self) -> Mapping[TopicPartition, list[Record]] | None:
-        """None if `wake` came first."""
-        self._poll = poll = asyncio.create_task(self._take(self._steer()))
+    async def _next_batches(self) -> list[Batch]:
+        """Wait a moment for partitions that have been fetched and are not in hand."""
+        if not (self._astray or self._fetched()):
+            self._waiter = self._consumer._fetcher._create_fetch_waiter()
+            timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._rouse)
+            try:
+                await self._waiter
+            finally:
+                timer.cancel()
+        # It waits out a rebalance, raises the group's errors, and shows that we are still reading.
+        await self._consumer.getmany(_NOWHERE)
+        if self._astray:
+            self._steer()
+        return [batch for partition in self._fetched() if (batch := await self._take(partition))]
+
+    def _fetched(self) -> list[TopicPartition]:
+        """`getmany` could wait for these too, but at several times the cost of a live article."""
+        buffered = self._consumer._fetcher._records
+        return [part for part in buffered if part in self._delivered and part not in self._busy]
+
+    async def _take(self, partition: TopicPartition) -> Batch | None:
+        """A megabyte as fetched can be a gigabyte unpacked, so it is unpacked by degrees."""
+        start, size, count = self._delivered.get(partition), 0, FIRST_RECORDS
+        records: list[Record] = []
         try:
-            await asyncio.wait([poll])
-            return None if poll.cancelled() else poll.result()
-        except OffsetOutOfRangeError as error:
-            for partition in error.args[0]:
-                self._reader.out_of_range(partition)
-            return {}
-        finally:
-            poll.cancel()
+            while size < BATCH_BYTES:
+                fetched = await self._consumer.getmany(partition, max_records=count)
+                records += (more := fetched.get(partition, ()))
+                if len(more) < count:
+                    break
+                size += sum([each.serialized_value_size + 1 for each in more])
+                count = len(records)
+        except OffsetOutOfRangeError:
+            self._reader.out_of_range(partition)
+            return None
+        if start is None or self._delivered.get(partition) != start:  # paused, or revoked meanwhile
+            return None
+        end = self._delivered[partition] = await self._consumer.position(partition)
+        if end <= start:
+            return None
+        self._busy.add(partition)
+        return Batch(partition, start, end, records)
 
-    async def _take(self, free: list[TopicPartition]) -> Mapping[TopicPartition, list[Record]]:
-        """Only its first step waits, so cancelling it loses no record."""
-        getmany = self._consumer.getmany
-        named = free or [TopicPartition("", 0)]  # with none named it would return them all
-        fetched: dict[TopicPartition, list[Record]]
-        fetched = await getmany(*named, timeout_ms=POLL_MS, max_records=FIRST_RECORDS)
-        if sum(map(len, fetched.values())) < FIRST_RECORDS:
-            return fetched
-        # A megabyte as fetched can be a gigabyte unpacked, so the rest is unpacked by degrees.
-        for partition, records in fetched.items():
-            more, size = records, 0
-            while more and (size := size + sum(len(r.value or b"") for r in more)) < BATCH_BYTES:
-                more = (await getmany(partition, max_records=len(records))).get(partition, [])
-                records += more
-        return fetched
-
-    def _steer(self) -> list[TopicPartition]:
-        """Move the consumer to the reader's positions, and name the partitions to deliver."""
-        free = []
+    def _steer(self) -> None:
+        """Move the consumer to the reader's positions."""
+        self._astray = False
         for partition, delivered in self._delivered.items():
             if partition in self._busy:
                 continue
             wanted = self._delivered[partition] = self._reader.position(partition)
             if wanted is None:
                 self._consumer.pause(partition)
-                continue
-            if wanted != delivered:
+            elif wanted != delivered:
                 self._consumer.seek(partition, wanted)
                 self._consumer.resume(partition)
-            free.append(partition)
-        return free
 
-    async def _deliver(self, fetched: Mapping[TopicPartition, list[Record]]) -> None:
-        batches = []
-        for partition, start in self._delivered.items():
-            if start is not None and partition not in self._busy:
-                end = await self._consumer.position(partition)  # known, so this does not yield
-                if end > start:
-                    batches.append(Batch(partition, start, end, fetched.get(partition, ())))
-        for batch in batches:
-            self._delivered[batch.partition] = batch.end
-            self._busy.add(batch.partition)
-        for batch in batches:
-            topic, number = batch.partition
-            event = Message(
-                topic, number, batch.start, 0, 0, None, None, None, None, generation_id=0
-            )
-            event.value = batch  # type: ignore[assignment]
-            await self._app.topics.on_message(event)
+    async def _deliver(self, batch: Batch) -> None:
+        topic, number = batch.partition
+        event = Message(topic, number, batch.start, 0, 0, None, None, None, None, generation_id=0)
+        event.value = batch  # type: ignore[assignment]
+        await self._app.topics.on_message(event)
+
+    def _release(self, batch: Batch) -> None:
+        partition = batch.partition
+        self._busy.discard(partition)
+        if partition not in self._delivered:
+            return
+        if not batch.end == self._delivered[partition] == self._reader.position(partition):
+            self.wake()
+        elif partition in self._consumer._fetcher._records:
+            self._rouse()
+
+    def _rouse(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
 
     # What aiokafka calls.
 

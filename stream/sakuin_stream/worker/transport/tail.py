@@ -11,6 +11,8 @@ from sakuin_stream.kafka import Connection, Record
 
 Offsets = dict[TopicPartition, int]
 
+STOP_SECONDS = 3
+
 
 @asynccontextmanager
 async def _consumer(connection: Connection, **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
@@ -22,10 +24,15 @@ async def _consumer(connection: Connection, **options: Any) -> AsyncIterator[AIO
     )
     try:
         await consumer.start()
-        await asyncio.sleep(0)  # `stop` raises CancelledError if its tasks have never run
         yield consumer
     finally:
-        await consumer.stop()
+        await stop_consumer(consumer)
+
+
+async def stop_consumer(consumer: AIOKafkaConsumer) -> None:
+    """With no broker, aiokafka's `stop` may hang, or raise its own task's CancelledError."""
+    await asyncio.gather(asyncio.wait_for(consumer.stop(), STOP_SECONDS), return_exceptions=True)
+    await consumer._client.close()
 
 
 class Bounds:

@@ -9,28 +9,28 @@ from aiokafka import TopicPartition
 from sakuin.clicks.feedback import feedback_from
 from sakuin.errors import DataError
 from sakuin.events import Article, Click, Edit, Keyword, parse_message
-from sakuin.index.versions import Arrival, Versioned
 from sakuin_stream.kafka import Record
+from sakuin_stream.kafka.ordering import versioned
+from sakuin_stream.kafka.writer import Message
 from sakuin_stream.worker.coordination.control import cursor
 from sakuin_stream.worker.coordination.generation import Generation
-from sakuin_stream.worker.lanes import wire
+from sakuin_stream.worker.engine import is_brief
 from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane, gap_error
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
+from sakuin_stream.worker.stages import wire
+from sakuin_stream.worker.stages.rejects import reject_message
 from sakuin_stream.worker.transport.driver import Batch
 from sakuin_stream.worker.transport.tail import first_record
-from sakuin_stream.worker.transport.writer import Message
 
 log = logging.getLogger(__name__)
 
 
-def _route(generation: Generation, articles: Iterable[tuple[Record, Article]]) -> Iterable[Message]:
-    for record, article in articles:
-        arrival = Arrival(record.timestamp, record.partition, record.offset)
-        yield wire.version_message(generation, Versioned.of(article, arrival))
+def _route(generation: Generation, articles: Iterable[tuple[Article, Record]]) -> Iterable[Message]:
+    return (wire.version_message(generation, versioned(*each)) for each in articles)
 
 
-def _feed_back(generation: Generation, clicks: Iterable[tuple[Record, Click]]) -> Iterable[Message]:
-    return wire.feedback_messages(generation, feedback_from(click for _, click in clicks))
+def _feed_back(generation: Generation, clicks: Iterable[tuple[Click, Record]]) -> Iterable[Message]:
+    return wire.feedback_messages(generation, feedback_from(click for click, _ in clicks))
 
 
 # Keywords and edits are only checked here. Every worker reads them for itself.
@@ -75,9 +75,8 @@ class IntakeLane(Lane):
             if suspects.convicted(step):
                 messages = [self._reject(step[0], CONVICTION)]
             else:
-                brief = len(step) <= RECORDS_PER_ARTICLE
                 messages = await context.engine.run(
-                    suspects.attempt, self._forward, step, brief=brief
+                    suspects.attempt, self._forward, step, brief=is_brief(step)
                 )
             await context.control.writer.send(messages)
             context.metrics.count_sent(messages)
@@ -103,7 +102,7 @@ class IntakeLane(Lane):
         taken, messages = [], []
         for record in records:
             try:
-                taken.append((record, parse_message(kind, record.key, record.value, reading)))
+                taken.append((parse_message(kind, record.key, record.value, reading), record))
             except DataError as error:
                 messages.append(self._reject(record, str(error)))
         if messages:
@@ -115,4 +114,4 @@ class IntakeLane(Lane):
         return messages
 
     def _reject(self, record: Record, reason: str) -> Message:
-        return wire.reject_message(self.context.generation, record, reason)
+        return reject_message(self.context.generation, record, reason)

@@ -1,6 +1,5 @@
-"""The records of the internal topics, and of the rejects topic."""
+"""The records of the internal topics."""
 
-import base64
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,14 +8,14 @@ from datetime import UTC, datetime
 import orjson
 
 from sakuin.clicks.feedback import Feedback, day_of
-from sakuin.events import Article, Reject, to_json
+from sakuin.events import Article, to_json
 from sakuin.index.database import from_micros, to_micros
 from sakuin.index.matches import Card, Match
 from sakuin.index.shard import ShardOutput
 from sakuin.index.versions import Versioned
 from sakuin_stream.kafka import Record
+from sakuin_stream.kafka.writer import Message
 from sakuin_stream.worker.coordination.generation import Generation
-from sakuin_stream.worker.transport.writer import Message
 
 # A key of the matches topic is an article's id, this byte (which UTF-8 never holds) and a
 # keyword's key. With no keyword's key, the record holds the article's tags.
@@ -25,10 +24,6 @@ SEPARATOR = b"\xff"
 _STAMP_BYTES = 60
 _MATCH = struct.Struct("<d?H")  # score, mentioned, length of the signature
 _FEEDBACK_PER_RECORD = 500
-
-# In base64 this fits Kafka's default record size.
-REJECT_BYTES = 600_000
-_PREVIEW_BYTES = 1_000
 
 
 def version_message(generation: Generation, version: Versioned) -> Message:
@@ -106,24 +101,3 @@ def feedback_messages(generation: Generation, states: Iterable[Feedback]) -> Ite
 
 def read_feedback(records: Iterable[Record]) -> list[Feedback]:
     return [Feedback(*row) for record in records for row in orjson.loads(record.value or b"[]")]
-
-
-def reject_message(generation: Generation, record: Record, reason: str) -> Message:
-    key, value = record.key, record.value
-    reject = Reject(
-        topic=record.topic,
-        partition=record.partition,
-        offset=record.offset,
-        reason=reason[:_PREVIEW_BYTES].encode(errors="replace").decode(),
-        at=datetime.now(UTC),
-        preview=(value or b"")[:_PREVIEW_BYTES].decode(errors="replace"),
-        key_base64=_base64(key, REJECT_BYTES // 10),
-        value_base64=_base64(value, REJECT_BYTES),
-        truncated=len(value or b"") > REJECT_BYTES or len(key or b"") > REJECT_BYTES // 10,
-    )
-    origin = f"{record.topic}/{record.partition}/{record.offset}".encode()
-    return Message(generation.topics.rejects, 0, origin, to_json(reject))
-
-
-def _base64(data: bytes | None, limit: int) -> str | None:
-    return None if data is None else base64.b64encode(data[:limit]).decode()

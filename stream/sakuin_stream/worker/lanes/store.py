@@ -1,20 +1,16 @@
-"""The state folder. All of it is a cache: whatever is missing or damaged is rebuilt from Kafka."""
+"""A lane's SQLite database, which is started afresh if it cannot be trusted."""
 
-import fcntl
 import hashlib
 import logging
-import re
 import shutil
 import sqlite3
+import threading
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from aiokafka import TopicPartition
 
-from sakuin.errors import ConfigError
-from sakuin_stream.worker.coordination.generation import FORMAT, TOMBSTONE_DAYS
+from sakuin_stream.worker.coordination.generation import TOMBSTONE_DAYS
 from sakuin_stream.worker.transport.tail import Offsets
 
 log = logging.getLogger(__name__)
@@ -30,36 +26,6 @@ _TABLES = (
         role, topic, number, value, PRIMARY KEY (role, topic, number))""",
     "CREATE TABLE IF NOT EXISTS lane (run, term, committed_at)",
 )
-
-
-@contextmanager
-def hold_state_folder(folder: Path) -> Iterator[None]:
-    """Keep other workers out of the folder, and refuse one from a later release."""
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with (folder / "format").open("a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ConfigError(
-                f"Another worker is using {folder}. Give each worker its own --state."
-            ) from None
-        file.seek(0)
-        found = re.fullmatch(rb"sakuin state (\d+)\n", file.read(100))
-        if found and int(found[1]) > FORMAT:
-            raise ConfigError(
-                f"The state in {folder} has format {int(found[1])}, and this release reads format "
-                f"{FORMAT}. Upgrade Sakuin, or give it an empty --state to rebuild."
-            )
-        file.truncate(0)
-        file.write(b"sakuin state %d\n" % FORMAT)
-        file.flush()
-        yield
-
-
-def drop_other_generations(folder: Path, kept: Collection[str]) -> None:
-    for path in folder.glob("generation-*"):
-        if re.fullmatch(r"generation-[0-9a-f]{10}", path.name) and path.name[-10:] not in kept:
-            shutil.rmtree(path, ignore_errors=True)
 
 
 def is_damage(error: BaseException) -> bool:
@@ -80,6 +46,7 @@ class Store:
         """Below these offsets, the output topics agree with the database."""
         self.term: str | None = None
         """The term in which `written` was true."""
+        self._flushing = threading.Lock()
         if fault := self._open(check):
             log.warning("Rebuilding state", extra={"folder": folder, "reason": fault})
             self.discard()
@@ -99,7 +66,7 @@ class Store:
             for setting in "locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL":
                 db.execute(f"PRAGMA {setting}")
             db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
-            db.execute("PRAGMA wal_autocheckpoint = 8000")
+            db.execute("PRAGMA wal_autocheckpoint = 8000")  # in case `flush` cannot
             if check or self._path.stat().st_size < ALWAYS_CHECKED_BYTES:
                 (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
                 if verdict != "ok":
@@ -131,9 +98,18 @@ class Store:
         self.db.execute("INSERT INTO lane VALUES (?, ?, ?)", (self._run, self.term, time.time()))
         self.db.commit()
 
+    def flush(self) -> None:
+        """Move commits from SQLite's log to the file. It waits for the disk, on any thread."""
+        with self._flushing:
+            try:
+                self.db.execute("PRAGMA wal_checkpoint")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_LOCKED:  # by a query: next time, then
+                    raise
+
     def close(self) -> None:
         """Whatever is uncommitted is undone."""
-        self.db.close()
+        self._disconnect()
         if self._path.stat().st_size < ALWAYS_CHECKED_BYTES:
             self._seal.write_bytes(self._checksum())
 
@@ -142,5 +118,9 @@ class Store:
             return hashlib.file_digest(file, "sha256").hexdigest().encode()
 
     def discard(self) -> None:
-        self.db.close()
+        self._disconnect()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _disconnect(self) -> None:
+        with self._flushing:
+            self.db.close()

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from aiokafka import TopicPartition
 
-from sakuin_stream.worker.lanes.index import IndexLane
-from sakuin_stream.worker.lanes.intake import IntakeLane
 from sakuin_stream.worker.lanes.keeper import Keeper
 from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane
-from sakuin_stream.worker.lanes.listing import ListingLane
+from sakuin_stream.worker.stages.index import IndexLane
+from sakuin_stream.worker.stages.intake import IntakeLane
+from sakuin_stream.worker.stages.listing import ListingLane
 from sakuin_stream.worker.transport.driver import Batch, Driver
 from sakuin_stream.worker.transport.tail import Offsets
 
@@ -26,12 +26,22 @@ BACKLOG_START, BACKLOG_END = 300, 30
 BACKLOG_CHECK_SECONDS = 0.05
 
 
-class Lanes:
-    context: Context
-    driver: Driver
+class Assignment:
+    """Four Faust agents pass each batch to the lane of its partition."""
 
-    def __init__(self, tasks: asyncio.TaskGroup) -> None:
-        self._tasks = tasks
+    def __init__(self, context: Context, tasks: asyncio.TaskGroup) -> None:
+        self.context, self._tasks = context, tasks
+        config, generation = context.config, context.generation
+        self.driver = Driver(
+            config.cluster.connection, generation.group, config.name, config.session_timeout, self
+        )
+        for name, topics in {
+            "router": (generation.topics.articles, *generation.catalog_topics),
+            "click": (generation.topics.clicks,),
+            "index": (generation.versions,),
+            "listing": generation.page_sources,
+        }.items():
+            self.driver.agent(name, {each: generation.counts[each] for each in topics}, self._pass)
         self._keepers: dict[str, Keeper] = {}
         self._by_partition: dict[TopicPartition, Keeper] = {}
         self._runs: dict[str, asyncio.Task[None]] = {}
@@ -86,10 +96,6 @@ class Lanes:
         self._backlogged = work > (BACKLOG_END if self._backlogged else BACKLOG_START)
         return self._backlogged
 
-    async def process(self, batch: Batch) -> None:
-        if keeper := self._by_partition.get(batch.partition):
-            await keeper.process(batch)
-
     # What the driver calls.
 
     def assign(self, partitions: set[TopicPartition], unbroken: bool) -> None:
@@ -108,12 +114,16 @@ class Lanes:
         log.info("Partitions assigned", extra={"lanes": list(wanted)})
 
     def position(self, partition: TopicPartition) -> int | None:
-        lane = self._by_partition[partition].lane
-        return lane.positions[partition] if lane else None
+        keeper = self._by_partition.get(partition)
+        return keeper.lane.positions[partition] if keeper and keeper.lane else None
 
     def out_of_range(self, partition: TopicPartition) -> None:
         """A lane checks its positions when it opens."""
         self._by_partition[partition].renew()
+
+    async def _pass(self, batch: Batch) -> None:
+        if keeper := self._by_partition.get(batch.partition):
+            await keeper.process(batch)
 
     def _plan(self, partition: TopicPartition) -> tuple[str, Callable[[], Lane]]:
         context, (topic, number) = self.context, partition
@@ -121,9 +131,8 @@ class Lanes:
             return f"index-{number}", partial(IndexLane, context, number)
         if topic in context.generation.page_sources:
             return f"listings-{number}", partial(ListingLane, context, number)
-        return f"intake-{topic.rpartition('.')[2]}-{number}", partial(
-            IntakeLane, context, partition
-        )
+        kind = topic.rpartition(".")[2]
+        return f"intake-{kind}-{number}", partial(IntakeLane, context, partition)
 
     def _lag(self, partition: TopicPartition, lane: Lane) -> int:
         end = max(self._ends.get(partition, 0), self.driver.end(partition) or 0)

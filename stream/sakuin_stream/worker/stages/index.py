@@ -9,23 +9,27 @@ from typing import Any
 from aiokafka import TopicPartition
 
 from sakuin.events import to_json
+from sakuin.index.retrieval import WARM_TEXTS
 from sakuin.index.shard import ArticleShard, ShardOutput
 from sakuin_stream.kafka import Record
+from sakuin_stream.kafka.writer import Message
 from sakuin_stream.worker.coordination.control import cursor
 from sakuin_stream.worker.coordination.progress import SHARD_CATALOG
-from sakuin_stream.worker.lanes import wire
+from sakuin_stream.worker.engine import is_brief
 from sakuin_stream.worker.lanes.lane import IDLE_SECONDS, Context
 from sakuin_stream.worker.lanes.outlet import Name
 from sakuin_stream.worker.lanes.stateful import StatefulLane
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
+from sakuin_stream.worker.stages import wire
+from sakuin_stream.worker.stages.rejects import reject_message
 from sakuin_stream.worker.transport.driver import Batch
 from sakuin_stream.worker.transport.tail import first_record
-from sakuin_stream.worker.transport.writer import Message
 
 log = logging.getLogger(__name__)
 
 SKIP_AHEAD_SECONDS = 30
 SAVE_SECONDS = 60
+WARM_PAUSE_SECONDS = 0.1
 # A match carries its article's time, for the latency metric, but must not look old to compaction.
 MAX_BACKDATING_MS = 600_000
 
@@ -63,7 +67,9 @@ class IndexLane(StatefulLane):
                 await self._reject(step[0])
             else:
                 since = max(step[0].timestamp, int(1000 * time.time()) - MAX_BACKDATING_MS)
-                await self._emit(self._suspects.attempt, self._apply, step, timestamp=since)
+                await self._emit(
+                    self._suspects.attempt, self._apply, step, timestamp=since, brief=is_brief(step)
+                )
             self.pulse()
         self.positions[self._input] = batch.end
 
@@ -83,7 +89,8 @@ class IndexLane(StatefulLane):
             self.cursors[cursor(run, *self._input)] = self.positions[self._input]
             if not self._scanning:
                 self.cursors[cursor(run, SHARD_CATALOG, self.number)] = self.edition.position
-        return 0 if await self._keep_house() or busy else IDLE_SECONDS
+        await self._keep_house()
+        return min(await self._warm(), 0 if busy else IDLE_SECONDS)
 
     def checkpoint(self) -> None:
         super().checkpoint()
@@ -91,24 +98,23 @@ class IndexLane(StatefulLane):
             self.shard.retrieval.save(self.store.folder)
         self._saved, self._saved_at = self.shard.store.last, time.monotonic()
 
-    async def _keep_house(self) -> bool:
-        """Returns whether there is more to do at once."""
+    async def _keep_house(self) -> None:
         context, shard, now = self.context, self.shard, time.monotonic()
         if now - self._skipped_at > SKIP_AHEAD_SECONDS:
             self._skipped_at = now
             await self.outlet.skip_ahead()
-        committed = await self.commit_if_due()
-        if context.backlogged():
-            return False
-        if now - self._saved_at > SAVE_SECONDS and shard.store.last - self._saved > len(shard) / 10:
+        await self.commit_if_due()
+        grown = shard.store.last - self._saved > len(shard) / 10
+        if grown and now - self._saved_at > SAVE_SECONDS and not context.backlogged():
             await context.engine.run(self.checkpoint)
-        # The search indexes are filled in idle moments, and by one step a commit if there are none.
-        if shard.retrieval.behind and (committed or context.engine.idle):
-            # The lane takes no batch meanwhile, so it must not wait for a lull that may not come.
-            submit = context.engine.spare if context.engine.idle else context.engine.run
-            await submit(shard.retrieval.warm)
-            return context.engine.idle
-        return False
+
+    async def _warm(self) -> float:
+        """Fill the search indexes by one step, and return the seconds until the next."""
+        engine, retrieval = self.context.engine, self.shard.retrieval
+        if retrieval.behind < (1 if engine.idle else WARM_TEXTS) or self.context.backlogged():
+            return IDLE_SECONDS
+        await engine.run(retrieval.warm, brief=True)
+        return 0 if engine.idle else WARM_PAUSE_SECONDS
 
     async def _follow_catalog(self) -> None:
         if (edition := self.context.catalog.current) is not self.edition:
@@ -116,7 +122,11 @@ class IndexLane(StatefulLane):
             self.edition = edition
 
     async def _emit(
-        self, step: Callable[..., ShardOutput], *arguments: Any, timestamp: int | None = None
+        self,
+        step: Callable[..., ShardOutput],
+        *arguments: Any,
+        timestamp: int | None = None,
+        brief: bool = False,
     ) -> bool:
         """Run a step of the shard and send its output. Returns whether it rewrote any version."""
         context, generation = self.context, self.context.generation
@@ -127,9 +137,10 @@ class IndexLane(StatefulLane):
             rewrites = [wire.version_message(generation, each) for each in output.rewrites]
             return self.outlet.sift(wire.match_messages(generation, output)), rewrites
 
-        matches, rewrites = await context.engine.run(run)
+        matches, rewrites = await context.engine.run(run, brief=brief)
         await self.outlet.send(matches, timestamp)
-        await context.control.writer.send(rewrites)
+        if rewrites:
+            await context.control.writer.send(rewrites)
         return bool(rewrites)
 
     async def _reject(self, record: Record) -> None:
@@ -143,7 +154,7 @@ class IndexLane(StatefulLane):
             value = to_json(version.article)
             original = replace(record, **origin._asdict(), offset=offset, value=value)  # type: ignore[type-var]
         log.error("Rejected an article that keeps failing", extra={"id": version.article.id})
-        messages = [wire.reject_message(generation, original, CONVICTION)]
+        messages = [reject_message(generation, original, CONVICTION)]
         await context.control.writer.send(messages)
         context.metrics.count_sent(messages)
 

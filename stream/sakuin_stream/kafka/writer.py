@@ -8,7 +8,9 @@ from typing import Any, NamedTuple, Self
 
 from aiokafka import AIOKafkaProducer, TopicPartition
 
-from sakuin_stream.kafka import MAX_RECORD_BYTES, BrokerError, Connection
+from sakuin_stream.kafka.connection import Connection
+from sakuin_stream.kafka.errors import BrokerError
+from sakuin_stream.kafka.topics import MAX_RECORD_BYTES
 
 BATCH_BYTES = 512 << 10
 CLAIM_SECONDS = 60
@@ -41,9 +43,9 @@ class Writer:
         )
 
     @classmethod
-    async def shared(cls, connection: Connection) -> Self:
-        """For records that do no harm when they come twice or late."""
-        writer = cls(connection)
+    async def shared(cls, connection: Connection, *, idempotent: bool = False) -> Self:
+        """One writer among others. Unless it is `idempotent`, a retry may repeat records."""
+        writer = cls(connection, enable_idempotence=idempotent)
         try:
             await writer._producer.start()
         except BaseException:
@@ -99,24 +101,30 @@ class Writer:
         queues: defaultdict[tuple[str, int], list[Message]] = defaultdict(list)
         for message in messages:
             queues[message[:2]].append(message)
-        ends = await asyncio.gather(
-            *(self._send_to(*place, queue, timestamp) for place, queue in queues.items())
-        )
-        return {TopicPartition(*place): end for place, end in zip(queues, ends, strict=True)}
+        waiting = {TopicPartition(*place): queue for place, queue in queues.items()}
+        ends = {}
+        while waiting:  # a batch for each partition at a time, and so one request to each broker
+            sent = [
+                (partition, *await self._send_some(partition, queue, timestamp))
+                for partition, queue in waiting.items()
+            ]
+            for partition, count, receipt in sent:
+                ends[partition] = (await receipt).offset + count
+                del waiting[partition][:count]
+            waiting = {partition: queue for partition, queue in waiting.items() if queue}
+        return ends
 
-    async def _send_to(
-        self, topic: str, partition: int, queue: list[Message], timestamp: int | None
-    ) -> int:
-        sent = end = 0
-        while sent < len(queue):
-            batch = self._producer.create_batch()
-            for _, _, key, value in queue[sent:]:
-                if batch.append(timestamp=timestamp, key=key, value=value) is None:
-                    break
-            receipt = await (await self._producer.send_batch(batch, topic, partition=partition))
-            sent += batch.record_count()
-            end = receipt.offset + batch.record_count()
-        return end
+    async def _send_some(
+        self, place: TopicPartition, queue: list[Message], timestamp: int | None
+    ) -> tuple[int, asyncio.Future[Any]]:
+        """Start on as many as fit in a batch, and return their number and their receipt."""
+        batch = self._producer.create_batch()
+        for _, _, key, value in queue:
+            if batch.append(timestamp=timestamp, key=key, value=value) is None:
+                break
+        receipt = await self._producer.send_batch(batch, place.topic, partition=place.partition)
+        receipt.add_done_callback(_mark_seen)
+        return batch.record_count(), receipt
 
     async def close(self) -> None:
         """Drop what is unsent: aiokafka would wait for an absent broker without end."""
@@ -125,3 +133,9 @@ class Writer:
         with contextlib.suppress(Exception):
             await asyncio.wait_for(self._producer.stop(), 2)
         await self._producer.client.close()
+
+
+def _mark_seen(receipt: asyncio.Future[Any]) -> None:
+    """Once one partition has failed nobody awaits the others, and asyncio would log them."""
+    if not receipt.cancelled():
+        receipt.exception()

@@ -1,0 +1,1 @@
+"""The stages of an article, in order: `intake`, `index` and `listing`."""
