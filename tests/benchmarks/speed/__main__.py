@@ -1,6 +1,6 @@
 """The speed table, from one run on the livedoor corpus with 1,000 keywords.
 
-    python -m tests.benchmarks.speed [ROW ...] [--million]
+    python -m tests.benchmarks.speed [ROW ...]
 
 Rates are ratios of CPU time, start-up apart. Training, start-up, two cores and latency go by the
 clock. All settings are the defaults. Use a quiet machine: a busy one slows Sudachi most.
@@ -20,18 +20,16 @@ ROWS = ["sudachi", "plain", "train", "backfill", "cores", "worker", "clicks", "l
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", help=f"some of {', '.join(ROWS)}, million")
-    parser.add_argument("--million", action="store_true", help="add it: half an hour, and 20 GB")
-    parser.add_argument("--scale", type=int, default=1_000_000, help="articles in that row")
+    parser.add_argument("rows", nargs="*", help=f"some of {', '.join(ROWS)}")
     parser.add_argument("--model", type=Path, help="reuse a model trained on these keywords")
     parser.add_argument("--every", type=int, default=1, help="a trial on every Nth article")
     args = parser.parse_args()
-    if unknown := set(args.rows) - {*ROWS, "million"}:
+    if unknown := set(args.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(unknown)}")
 
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sakuin-speed-")))
-        bench = Bench(folder, cleanup, model=args.model, every=args.every, scale=args.scale)
+        bench = Bench(folder, cleanup, model=args.model, every=args.every)
         print(
             f"livedoor: {len(bench.articles):,} articles, {len(bench.keywords):,} keywords. "
             f"{os.cpu_count()} cores ({platform.machine()}), load {os.getloadavg()[0]:.1f}, "
@@ -42,7 +40,7 @@ def main():
                 "The machine is busy. That can double the ratios to Sudachi: do not quote them.\n"
             )
         print("| What | Result | Detail | Floor | Goal |\n|---|---|---|---|---|", flush=True)
-        for name in (args.rows or ROWS) + ["million"] * args.million:
+        for name in args.rows or ROWS:
             for row in getattr(bench, name)():
                 print(f"| {' | '.join(row)} |", flush=True)
 

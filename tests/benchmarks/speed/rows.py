@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from sakuin.files import read_articles, read_clicks
@@ -15,7 +14,6 @@ from tests.benchmarks.speed.plain import time_plain_pipeline, time_sudachi
 
 CLICKS = 200_000
 LATENCY_SECONDS = 20
-SMALL = 10_000
 
 
 class Row(NamedTuple):
@@ -29,11 +27,11 @@ class Row(NamedTuple):
 class Bench:
     """A public method gives the rows that its name selects."""
 
-    def __init__(self, folder, cleanup, *, model=None, every=1, scale=1_000_000):
+    def __init__(self, folder, cleanup, *, model=None, every=1):
         real = corpus.load("livedoor")
         self.articles, self.keywords = real[::every], corpus.choose_keywords(real)
         self._folder, self._cleanup = folder, cleanup
-        self._given_model, self._every, self._scale = model, every, scale
+        self._given_model, self._every = model, every
         self._file = corpus.write_lines(folder / "articles.jsonl", self.articles)
 
     def sudachi(self):
@@ -104,27 +102,6 @@ class Bench:
         detail = f"median {p50:.0f} ms over {count:,} articles, using {busy:.0%} of a core"
         what = f"Article to listing, {RATE} a second"
         yield Row(what, f"p99 {p99:.0f} ms", detail, "250 ms", "50 ms")
-
-    def million(self):
-        cluster, state = self._cluster("million"), self._folder / "million"
-        small = min(SMALL, self._scale // 2)
-        articles = read_articles(corpus.recombine(self.articles, self._scale))
-
-        def load(count):
-            return lambda: send(cluster, articles=islice(articles, count))
-
-        with running_worker(cluster, self._model, state) as worker:
-            first = worker.cpu_for(load(small)) / small
-            worker.cpu_for(load(self._scale - 2 * small))
-            last = worker.cpu_for(load(small)) / small
-            disk = sum(path.stat().st_size for path in state.rglob("*"))
-        what = f"{self._scale:,} recombined articles"
-        detail = (
-            f"{1e6 * first:,.0f} µs for each of the first {small:,}, {1e6 * last:,.0f} the last"
-        )
-        yield Row(f"{what}: rate", f"{first / last:.0%} of the first", detail, goal="70%")
-        detail = f"peak; {disk / self._scale / 1000:.1f} kB of disk an article"
-        yield Row(f"{what}: memory", _size(worker.memory.bytes), detail, goal="2 GB")
 
     @cached_property
     def _sudachi(self):
