@@ -156,8 +156,8 @@ def test_nothing_is_committed_for_the_caller():
 def test_state_of_a_later_format_is_refused():
     db = sqlite3.connect(":memory:")
     make(db=db)
-    remember(db, "format", 2)
-    with pytest.raises(ConfigError, match="format 2"):
+    remember(db, "format", 3)
+    with pytest.raises(ConfigError, match="format 3"):
         make(db=db)
 
 
