@@ -6,7 +6,6 @@ import pytest
 from sakuin import Indexer
 from sakuin.events import Article, Click
 from sakuin.index.backfill import Backfill
-from sakuin.index.catalog import Catalog
 from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
 from tests.index.builders import NOW
@@ -25,9 +24,8 @@ def test_it_ends_where_the_indexer_does(model, model_dir, sample, processes, mon
     indexer.add(articles)
 
     monkeypatch.setattr("sakuin.index.batches.BATCH_ARTICLES", 30)
-    catalog = Catalog.of(model.keywords)
-    with closing(Backfill(model, model_dir, catalog, ListingSettings(top=20))) as run:
-        run.add_articles(in_order(articles), processes)
+    settings = ListingSettings(top=20)
+    with closing(Backfill.of(model_dir, in_order(articles), [], [], settings, processes)) as run:
         assert run.add_clicks([Click("u", first[1].id), Click("u", "?"), Click("v", "?")]) == 2
         assert [page.listing() for page in run.pages(NOW)] == indexer.listings()
     assert any(listing.items for listing in indexer.listings())

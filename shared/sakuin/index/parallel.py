@@ -1,84 +1,98 @@
-"""Scores batches of articles on every core."""
+"""Work on batches of articles, shared among the cores."""
 
 import gc
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from functools import cache
 from itertools import chain, islice
-from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from sakuin.events import Article, Keyword
-from sakuin.index.scoring import Scored, Scorer
+from sakuin.events import Article
 from sakuin.index.versions import Versioned
-from sakuin.model import Model
-from sakuin.ranking.reranker import load_xgboost_alone
 
+MAX_DEFAULT_PROCESSES = 6
+"""One process reads and stores for all, and cannot keep many more than this busy."""
 MIN_BATCHES_FOR_HELP = 6
 """A smaller input is finished sooner than a helper can load the model."""
 QUEUED_FOR_EACH = 4
-"""Enough batches to keep a helper busy while this process scores one and stores them all."""
+"""Enough batches to keep a helper busy while this process works on one and stores them all."""
 
-_scorer: Scorer
-
+T = TypeVar("T")
 Batch = list[Versioned]
+Work = Callable[[list[Article]], T]
+"""It is given a batch's articles, less the deletes."""
+
+_prepare: Callable[[], Work[Any]]
 
 
-def score_batches(
-    batches: Iterable[Batch],
-    model: Model,
-    model_folder: Path,
-    keywords: Mapping[str, Keyword],
-    min_score: float,
-    processes: int,
-) -> Iterator[tuple[Batch, dict[str, Scored]]]:
-    """Batches with their scores by id, in no set order.
+class Workload(Generic[T]):
+    """Helper processes start on it at once, while this one is still loading its own model.
 
-    This process takes a batch itself whenever the helpers have enough queued, so the load evens
-    out and only a few batches are in memory.
+    Each helper calls `prepare`, which must be picklable, for its function. `processes` counts
+    this one too, and is one a core by default.
     """
-    batches = iter(batches)
-    first = list(islice(batches, MIN_BATCHES_FOR_HELP))
-    helpers = processes - 1 if len(first) == MIN_BATCHES_FOR_HELP else 0
-    pool = ProcessPoolExecutor(
-        max(helpers, 1),
-        multiprocessing.get_context("spawn"),
-        initializer=_start_helper,
-        initargs=(model_folder, keywords, min_score),
-    )
-    queued: dict[Future[dict[str, Scored]], Batch] = {}
-    scorer = Scorer(model, keywords, min_score, tagging=False)
-    with pool, threadpool_limits(1):
-        for batch in chain(first, batches):
-            if len(queued) < QUEUED_FOR_EACH * helpers:
-                queued[pool.submit(_help, _live(batch))] = batch
-            else:
-                yield batch, scorer.score_by_id(_live(batch))
-            for future in [future for future in queued if future.done()]:
-                yield queued.pop(future), future.result()
-        for future, batch in reversed(queued.items()):
-            if future.cancel():
-                yield batch, scorer.score_by_id(_live(batch))
+
+    def __init__(
+        self, batches: Iterable[Batch], prepare: Callable[[], Work[T]], processes: int | None
+    ) -> None:
+        batches = iter(batches)
+        first = list(islice(batches, MIN_BATCHES_FOR_HELP))
+        processes = processes or min(_cores(), MAX_DEFAULT_PROCESSES)
+        helpers = processes - 1 if len(first) == MIN_BATCHES_FOR_HELP else 0
+        self._batches, self._room = chain(first, batches), QUEUED_FOR_EACH * helpers
+        spawn = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(max(helpers, 1), spawn, _start_helper, (prepare,))
+        self._queued: dict[Future[T], Batch] = {}
+        for batch in islice(self._batches, helpers):
+            self._queue(batch)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def results(self, work: Work[T]) -> Iterator[tuple[Batch, T]]:
+        """Every batch with its result, in no set order.
+
+        This process takes a batch itself whenever the helpers have enough queued, so the load
+        evens out and only a few batches are in memory.
+        """
+        queued = self._queued
+        with threadpool_limits(1):
+            for batch in self._batches:
+                if len(queued) < self._room:
+                    self._queue(batch)
+                else:
+                    yield batch, work(_live(batch))
+                for future in [future for future in queued if future.done()]:
+                    yield queued.pop(future), future.result()
+            for future, batch in reversed(queued.items()):
+                if future.cancel():
+                    yield batch, work(_live(batch))
         for future in as_completed(each for each in queued if not each.cancelled()):
             yield queued[future], future.result()
+
+    def _queue(self, batch: Batch) -> None:
+        self._queued[self._pool.submit(_help, _live(batch))] = batch
 
 
 def _live(batch: Batch) -> list[Article]:
     return [record.article for record in batch if not record.article.deleted]
 
 
-def _start_helper(model_folder: Path, keywords: Mapping[str, Keyword], min_score: float) -> None:
-    global _scorer
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_helper(prepare: Callable[[], Work[Any]]) -> None:
+    global _prepare
+    _prepare = prepare
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    load_xgboost_alone()
-    _scorer = Scorer(Model.load(model_folder), keywords, min_score, tagging=False)
-    threadpool_limits(1)
-    gc.freeze()  # the model is not searched for garbage, neither now nor on the way out
 
 
 def _end_with_parent() -> None:
@@ -87,5 +101,14 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _help(articles: list[Article]) -> dict[str, Scored]:
-    return _scorer.score_by_id(articles)
+@cache
+def _work() -> Work[Any]:
+    """Made for the first batch, so that a failure goes to the parent and not to the terminal."""
+    work = _prepare()
+    threadpool_limits(1)
+    gc.freeze()  # the model is not searched for garbage, neither now nor on the way out
+    return work
+
+
+def _help(articles: list[Article]) -> Any:
+    return _work()(articles)

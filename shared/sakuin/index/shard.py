@@ -68,7 +68,7 @@ class ArticleShard:
 
     @property
     def unknown_share(self) -> float:
-        return self._scorer.unknown_share
+        return self.scorer.unknown_share
 
     def apply(
         self, records: Sequence[Versioned], ready: Mapping[str, Scored] | None = None
@@ -139,7 +139,7 @@ class ArticleShard:
     ) -> ShardOutput:
         articles = [version.article for version in versions]
         due = [each for each in articles if not each.deleted and each.id not in ready]
-        fresh = self._scorer.score_by_id(due)
+        fresh = self.scorer.score_by_id(due)
         output, rows, removed = ShardOutput(), [], []
         for version, article in zip(versions, articles, strict=True):
             scored = None
@@ -157,7 +157,7 @@ class ArticleShard:
 
     def _rescore(self, rows: Sequence[Stored]) -> ShardOutput:
         output, rescored = ShardOutput(), []
-        fresh = self._scorer.score_by_id(stored.article for stored in rows)
+        fresh = self.scorer.score_by_id(stored.article for stored in rows)
         for stored in rows:
             assert stored.scored is not None
             new = self._with_pins(stored.article.id, fresh[stored.article.id])
@@ -179,7 +179,7 @@ class ArticleShard:
 
     def _adopt_keywords(self, keywords: Mapping[str, Keyword]) -> None:
         min_score = self._settings.min_score
-        self._scorer = Scorer(self._model, keywords, min_score, tagging=self._tagging)
+        self.scorer = Scorer(self._model, keywords, min_score, tagging=self._tagging)
         described = [(each.keyword, each.type, each.synonyms) for each in keywords.values()]
         digest = hashlib.sha256(orjson.dumps([RULES, described])).digest()
         if remembered(self._db, "keywords", b"") != digest:

@@ -1,37 +1,69 @@
 """The tags of a finite stream of articles, as the records that the tags topic would end with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from sakuin.embedding.encoder import SentenceEncoder
 from sakuin.events import Article, ArticlePhrases, ArticleTags, Keyword, to_json
 from sakuin.index.batches import article_batches
-from sakuin.index.versions import in_order, winners
+from sakuin.index.catalog import Catalog
+from sakuin.index.database import scratch_database
+from sakuin.index.parallel import Work, Workload
+from sakuin.index.versions import Versioned, in_order, winners
 from sakuin.model import Model
 from sakuin.tagging import Tagger, keyphrases
 
 
 def tag_lines(
-    model: Model,
+    model_folder: Path,
     articles: Iterable[Article],
-    keywords: Iterable[Keyword],
+    keywords: Sequence[Keyword],
     phrases: int = 0,
-    encoder: SentenceEncoder | None = None,
-) -> list[bytes]:
-    """JSON for each live article, with that many free keyphrases."""
-    keyword_set = model.keyword_set(keywords)
+    encoder: str | None = None,
+    processes: int | None = None,
+) -> Iterator[bytes]:
+    """JSON for each live article, with that many free keyphrases. `keywords` add to the model's."""
+    batches = article_batches(in_order(articles), lambda record: record.article)
+    prepare = partial(_tagging, model_folder, keywords, phrases, encoder)
+    with closing(Workload(batches, prepare, processes)) as load, closing(scratch_database()) as db:
+        # Which version of an id wins is known only at the end, so the lines wait on disk.
+        db.execute("CREATE TABLE lines (place INTEGER PRIMARY KEY, line BLOB)")
+        versions: list[Versioned] = []
+        for batch, lines in load.results(prepare()):
+            places = (record.arrival.offset for record in batch if not record.article.deleted)
+            db.executemany("INSERT INTO lines VALUES (?, ?)", zip(places, lines, strict=True))
+            versions += map(_bare, batch)
+        versions.sort(key=lambda version: version.arrival)
+        for version in winners(versions).values():
+            if not version.article.deleted:
+                query = "SELECT line FROM lines WHERE place = ?"
+                yield db.execute(query, (version.arrival.offset,)).fetchone()[0]
+
+
+def _tagging(
+    folder: Path, keywords: Iterable[Keyword], phrases: int, encoder_name: str | None
+) -> Work[list[bytes]]:
+    model = Model.load(folder)
+    encoder = SentenceEncoder(encoder_name) if encoder_name else None
+    live = Catalog.of(model.keywords).with_keywords(keywords).keywords
+    keyword_set = model.keyword_set(live.values())
     tagger = Tagger(model, keyword_set, encoder)
-    # Which version of an id wins is known only at the end, so lines wait, without the text.
-    lines: list[bytes] = []
-    versions: list[Article] = []
-    for batch in article_batches(articles, lambda article: article):
-        ids, encoded = [article.id for article in batch], model.encode(batch)
-        tags = tagger.tag(encoded, model.match(encoded, keyword_set).mentions)
+
+    def lines(articles: list[Article]) -> list[bytes]:
+        ids, encoded = [article.id for article in articles], model.encode(articles)
+        tags = tagger.tag(encoded, keyword_set.finder.find(encoded.documents))
         if phrases:
-            found = keyphrases(model, batch, phrases, encoder)
-            lines += map(to_json, map(ArticlePhrases, ids, tags, found))
-        else:
-            lines += map(to_json, map(ArticleTags, ids, tags))
-        versions += (replace(article, title="", body="") for article in batch)
-    won = winners(in_order(versions)).values()
-    return [lines[version.arrival.offset] for version in won if not version.article.deleted]
+            found = keyphrases(model, articles, phrases, encoder)
+            return list(map(to_json, map(ArticlePhrases, ids, tags, found)))
+        return list(map(to_json, map(ArticleTags, ids, tags)))
+
+    return lines
+
+
+def _bare(record: Versioned) -> Versioned:
+    """Only what decides between versions."""
+    one = record.article
+    return replace(record, article=Article(one.id, updated_at=one.updated_at, deleted=one.deleted))

@@ -7,6 +7,7 @@ no function word, punctuation, adverb or common verb interrupts.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from sudachipy import Morpheme
@@ -46,10 +47,15 @@ def candidates(text: str) -> list[Candidate]:
     found: dict[tuple[str, ...], Candidate] = {}
     for place, (phrase, words) in enumerate(_phrases(text[:MAX_CHARACTERS])):
         if len(phrase) <= _MAX_LENGTH:
-            key = tuple(_LATIN_WORD.sub(lambda word: stem(word[0]), fold(w)) for w in words)
+            key = tuple(map(_identity, words))
             seen = found.get(key, Candidate(phrase, key, 0, place))
             found[key] = Candidate(seen.text, key, seen.count + 1, seen.first)
     return list(found.values())
+
+
+@lru_cache(maxsize=1 << 16)
+def _identity(word: str) -> str:
+    return _LATIN_WORD.sub(lambda latin: stem(latin[0]), fold(word))
 
 
 def _phrases(text: str) -> Iterator[tuple[str, list[str]]]:

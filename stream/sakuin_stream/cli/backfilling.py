@@ -1,7 +1,6 @@
 """A backfill from whichever source a command was given."""
 
 import gc
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
@@ -9,19 +8,13 @@ from pathlib import Path
 
 from sakuin.errors import ConfigError
 from sakuin.index.backfill import Backfill
-from sakuin.index.catalog import Catalog
 from sakuin.index.listings import Drawn
 from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
-from sakuin.model import Model
-from sakuin.ranking.reranker import load_xgboost_alone
 from sakuin_stream.cli.inputs import Inputs
 from sakuin_stream.cli.listing_options import EventFiles
 from sakuin_stream.cli.output import say
 from sakuin_stream.kafka.cluster import Cluster
-
-MAX_DEFAULT_JOBS = 6
-"""One process reads and stores for all, and cannot keep many more than this busy."""
 
 
 def backfilled(
@@ -47,19 +40,11 @@ def backfilled(
     else:
         raise ConfigError("Give --articles; or --broker, which also supplies the clicks.")
 
-    load_xgboost_alone()
-    model = Model.load(model_folder)
-    catalog = Catalog.of(model.keywords, edits).with_keywords(keywords)
     gc.set_threshold(50_000)  # matches come by the million, and none is part of a cycle
-    with closing(Backfill(model, model_folder, catalog, settings)) as run:
-        run.add_articles(articles, jobs or min(_cores(), MAX_DEFAULT_JOBS))
+    with closing(Backfill.of(model_folder, articles, keywords, edits, settings, jobs)) as run:
         unmatched = run.add_clicks(clicks)
         if unmatched and not files.articles:  # for files, the inputs' own summary says so
             say(f"{unmatched:,} clicks match no article.", "yellow")
         for done, page in enumerate(run.pages(as_of or datetime.now(UTC))):
-            inputs.progress("Drawing listings", done, len(catalog.keywords))
+            inputs.progress("Drawing listings", done, len(run.catalog.keywords))
             yield page
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -47,6 +47,10 @@ OptionalClicks = Annotated[Path | None, _file("--clicks", "Readers' clicks and i
 OptionalEdits = Annotated[Path | None, _file("--edits", "Editors' pins and blocks.")]
 OutFile = Annotated[Path, _file("--out", "Where to write JSON Lines; - for standard output.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Processes to use.", show_default="one a core, to 6"),
+]
 
 Top = Annotated[int, typer.Option("--top", min=1, metavar="N", help="Articles in a listing.")]
 MinScore = Annotated[

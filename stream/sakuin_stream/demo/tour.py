@@ -16,7 +16,6 @@ from rich.text import Text
 
 import sakuin
 from sakuin.index.backfill import Backfill
-from sakuin.index.catalog import Catalog
 from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
 from sakuin.model import Model
@@ -75,10 +74,10 @@ def train(site: Site, folder: Path) -> Model:
 
 def backfill(site: Site, model: Model, folder: Path, *, is_sample: bool) -> None:
     _step(3, "Backfill: a page for every keyword, with no broker")
-    run = Backfill(model, folder / _MODEL, Catalog.of(model.keywords), ListingSettings())
-    with progress() as stages, closing(run):
+    with progress() as stages:
         stages("Scoring the articles")
-        run.add_articles(in_order(site.articles))
+        run = Backfill.of(folder / _MODEL, in_order(site.articles), [], [], ListingSettings())
+    with closing(run):
         run.add_clicks(site.clicks)
         pages = [page.listing() for page in run.pages(datetime.now(UTC))]
     write_records(pages, folder / "listings.jsonl")

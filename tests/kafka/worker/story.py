@@ -86,11 +86,10 @@ class Story:
     def tell(self, cluster, size=60):
         self.send(cluster, **self.chapter(size))
 
-    def listings(self, model=None, model_dir=None):
+    def listings(self, model_dir=None):
         """What the file backfill gives."""
-        model, model_dir = model or self.model, model_dir or self._model_dir
-        with closing(Backfill(model, model_dir, self._catalog(model), self.settings)) as backfill:
-            backfill.add_articles(in_order(self.articles))
+        events = in_order(self.articles), self.keywords, self.edits
+        with closing(Backfill.of(model_dir or self._model_dir, *events, self.settings)) as backfill:
             backfill.add_clicks(self.clicks)
             return {page.keyword: page.json for page in backfill.pages(datetime.now(UTC))}
 
@@ -103,7 +102,7 @@ class Story:
 
     def check(self, cluster, model=None, model_dir=None):
         """The topics hold the one right answer, and never stepped back on the way to it."""
-        expected = self.listings(model, model_dir)
+        expected = self.listings(model_dir)
         assert any(orjson.loads(page)["items"] for page in expected.values())
         assert read_listings(cluster) == expected
         tags = {key: values[-1] for key, values in history(cluster, "tags").items() if values[-1]}

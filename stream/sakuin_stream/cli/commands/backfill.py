@@ -1,10 +1,6 @@
-from typing import Annotated
-
-import typer
-
 from sakuin_stream.cli.broker_options import Cluster, reads_broker
 from sakuin_stream.cli.listing_options import EventFiles, Ranking
-from sakuin_stream.cli.options import AsOf, ModelFolder, OutFile, Reading
+from sakuin_stream.cli.options import AsOf, Jobs, ModelFolder, OutFile, Reading
 
 
 @reads_broker
@@ -16,10 +12,7 @@ def backfill(
     out: OutFile,
     ranking: Ranking,
     as_of: AsOf = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Processes to use.", show_default="one a core, to 6"),
-    ] = None,
+    jobs: Jobs = None,
     reading: Reading,
 ) -> None:
     """Write every keyword's listing, from files or from a replay of the topics.

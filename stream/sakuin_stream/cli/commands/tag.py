@@ -2,7 +2,14 @@ from typing import Annotated
 
 import typer
 
-from sakuin_stream.cli.options import ArticlesFile, ModelFolder, OptionalKeywords, OutFile, Reading
+from sakuin_stream.cli.options import (
+    ArticlesFile,
+    Jobs,
+    ModelFolder,
+    OptionalKeywords,
+    OutFile,
+    Reading,
+)
 
 
 def tag(
@@ -20,22 +27,19 @@ def tag(
             metavar="NAME", help="Embed with this sentence encoder: a folder or a hub model."
         ),
     ] = None,
+    jobs: Jobs = None,
     reading: Reading,
 ) -> None:
     """Write each article's tags: the keywords that it mentions, best first."""
-    from sakuin.embedding.encoder import SentenceEncoder
     from sakuin.files import atomic_write
-    from sakuin.index.catalog import Catalog
     from sakuin.index.tag_lines import tag_lines
-    from sakuin.model import Model
     from sakuin_stream.cli.inputs import open_inputs
     from sakuin_stream.cli.output import say
 
+    written = 0
     with open_inputs(reading, out=out) as inputs, atomic_write(out) as file:
-        records = inputs.articles(articles)
-        trained = Model.load(model)
-        live = Catalog.of(trained.keywords).with_keywords(inputs.keywords(keywords)).keywords
-        embedding = SentenceEncoder(encoder) if encoder else None
-        lines = tag_lines(trained, records, live.values(), phrases, embedding)
-        file.writelines(line + b"\n" for line in lines)
-    say(f"tags: {len(lines):,} articles written ({out})")
+        records, added = inputs.articles(articles), [*inputs.keywords(keywords)]
+        for line in tag_lines(model, records, added, phrases, encoder, jobs):
+            file.write(line + b"\n")
+            written += 1
+    say(f"tags: {written:,} articles written ({out})")
