@@ -1,6 +1,6 @@
 """What one worker costs at a million articles: rate, memory, disk, restart and queries.
 
-    python -m tests.benchmarks.million MODEL [--articles 1000000]
+    python -m tests.benchmarks.million MODEL [--articles 1000000] [--folder DIR]
 
 MODEL is trained on livedoor, and the articles are recombined from it. Allow half an hour and 30 GB.
 A machine's speed drifts over such a run, so the rate is compared at its end: the full worker and
@@ -37,9 +37,8 @@ def resident(worker):
     return psutil.Process(worker.process.pid).memory_info().rss
 
 
-def fill(worker, articles, count):
+def fill(worker, articles, held, count):
     print("| Articles | CPU µs an article | Memory, MB | Peak | State, MB |\n|---|---|---|---|---|")
-    held = 0
     for goal in SMALL, *(count * step // STEPS for step in range(1, STEPS + 1)):
         if goal >= held + SMALL or goal == count > held:
             cost, held = load(worker, articles, goal - held), goal
@@ -62,30 +61,38 @@ def restart(worker):
     print(f"After kill -9: ready in {time.perf_counter() - began:.1f} s")
 
 
+def run(kafka, model, folder, count):
+    def started(prefix):
+        return running_worker(Cluster(kafka.connection, Topics(prefix)), model, folder / prefix)
+
+    real = corpus.load("livedoor")
+    with started("full") as worker:
+        held = int(worker.metric("sakuin_index_articles"))
+        articles = islice(corpus.recombine(real, 10**9), held, None)
+        if held < count:
+            fill(worker, articles, held, count)
+        held = max(held, count)
+        state, topics = disk(worker.state) / held, disk(kafka.data, "full.*/*.log") / held
+        print(f"Disk an article: {state / 1e3:.1f} kB of state, {topics / 1e3:.1f} kB in Kafka")
+        with started(f"small-{held}") as small:
+            compare_rates(worker, articles, small, corpus.recombine(real, 10**9))
+        print(f"Peak memory: {worker.memory.bytes / 1e6:,.0f} MB", flush=True)
+        restart(worker)
+        worker.cpu_for(lambda: None)
+        time_api(worker, real, count)
+        print(f"Memory after the restart and the queries: {resident(worker) / 1e6:,.0f} MB")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("--articles", type=int, default=1_000_000)
+    parser.add_argument("--folder", type=Path, help="keep topics and state here, to go on later")
     args = parser.parse_args()
-    real, count = corpus.load("livedoor"), args.articles
-    articles, others = (corpus.recombine(real, 10**9) for _ in range(2))
-    with tempfile.TemporaryDirectory(prefix="sakuin-million-") as name, LocalKafka() as kafka:
-
-        def started(prefix):
-            cluster = Cluster(kafka.connection, Topics(prefix))
-            return running_worker(cluster, args.model, Path(name, prefix))
-
-        with started("full") as worker:
-            fill(worker, articles, count)
-            state, topics = disk(worker.state) / count, disk(kafka.data, "*.log") / count
-            print(f"Disk an article: {state / 1e3:.1f} kB of state, {topics / 1e3:.1f} kB in Kafka")
-            with started("small") as small:
-                compare_rates(worker, articles, small, others)
-            print(f"Peak memory: {worker.memory.bytes / 1e6:,.0f} MB", flush=True)
-            restart(worker)
-            worker.cpu_for(lambda: None)
-            time_api(worker, real, count)
-            print(f"Memory after the restart and the queries: {resident(worker) / 1e6:,.0f} MB")
+    with tempfile.TemporaryDirectory(prefix="sakuin-million-") as scratch:
+        folder = args.folder or Path(scratch)
+        with LocalKafka(data=folder / "kafka") as kafka:
+            run(kafka, args.model, folder, args.articles)
 
 
 if __name__ == "__main__":
