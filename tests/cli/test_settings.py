@@ -54,11 +54,11 @@ def test_every_kind_of_value(given):
     assert (ranking.half_life, ranking.retention, ranking.min_score) == (None, timedelta(14), 0)
     assert found["as_of"] == "2024-01-05T09:00:00+09:00"
     assert found["files"].articles == Path.home() / "a.csv"
-    assert found["tls"] is True
+    assert found["broker"].tls is True
     assert found["reading"].options().fields == {"body": "本文 html", "clicks.type": "event_kind"}
 
     found = given(toml=toml, SAKUIN_TLS="0", SAKUIN_FIELD="id=Post No, body=text")
-    assert found["tls"] is False
+    assert found["broker"].tls is False
     assert found["reading"].options().fields == {"id": "Post No", "body": "text"}
 
 

@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from sakuin.errors import SakuinError
 from sakuin_stream.cli import commands
-from sakuin_stream.cli.groups import with_option_groups
+from sakuin_stream.cli.options.groups import with_option_groups
 from sakuin_stream.cli.settings import ConfigFile, name_origin
 
 # The order of a first day's use. Any other command follows these.

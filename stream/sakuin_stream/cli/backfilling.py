@@ -12,7 +12,7 @@ from sakuin.index.listings import Drawn
 from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
 from sakuin_stream.cli.inputs import Inputs
-from sakuin_stream.cli.listing_options import EventFiles
+from sakuin_stream.cli.options.listing import EventFiles
 from sakuin_stream.cli.output import say
 from sakuin_stream.kafka.cluster import Cluster
 

@@ -13,7 +13,7 @@ from sakuin.events.parse import KINDS, R
 from sakuin.events.values import shown
 from sakuin.files import Refusal, Report, read_records
 from sakuin.files.opening import input_name
-from sakuin_stream.cli.options import Reading
+from sakuin_stream.cli.options.common import Reading
 from sakuin_stream.cli.output import Stages, progress, say
 
 _REFUSALS_SHOWN = 20  # for each file

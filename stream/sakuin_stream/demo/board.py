@@ -9,7 +9,7 @@ from rich.text import Text
 
 from sakuin.events import Article, Item, Listing
 from sakuin_stream.cli.output import printable
-from sakuin_stream.cli.pages import REASON_STYLES, page_table
+from sakuin_stream.cli.tables.pages import REASON_STYLES, page_table
 
 _PAGES_NAMED = 3
 _FRAME_LINES = 16  # headings, rules and the footer

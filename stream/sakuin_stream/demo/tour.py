@@ -20,9 +20,9 @@ from sakuin.index.settings import ListingSettings
 from sakuin.index.versions import in_order
 from sakuin.model import Model
 from sakuin_stream.cli.inputs import open_inputs
-from sakuin_stream.cli.options import Reading
+from sakuin_stream.cli.options.common import Reading
 from sakuin_stream.cli.output import out, printable, progress
-from sakuin_stream.cli.pages import page_table
+from sakuin_stream.cli.tables.pages import page_table
 from sakuin_stream.demo.cases import cases_table
 from sakuin_stream.demo.live import Feed, open_feed
 from sakuin_stream.demo.sample import make_sample

@@ -1,17 +1,10 @@
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from sakuin_stream.cli.options import ArticlesFile, AsJson, Reading
-
-if TYPE_CHECKING:
-    from sakuin.text.audit import Finding
-
-_ROWS = 8  # for each source, in a table
+from sakuin_stream.cli.options.common import ArticlesFile, AsJson, Reading
 
 
 def audit(
@@ -44,6 +37,7 @@ def audit(
     from sakuin.files import atomic_write
     from sakuin.text.audit import audit as run_audit
     from sakuin_stream.cli.inputs import open_inputs
+    from sakuin_stream.cli.tables.findings import show_findings
 
     if label:
         reading = replace(reading, field=[*(reading.field or ()), f"source={label}"])
@@ -58,28 +52,7 @@ def audit(
         findings = {"boilerplate": report.boilerplate, "topical": report.topical}
         sys.stdout.buffer.write(orjson.dumps(findings, option=orjson.OPT_APPEND_NEWLINE))
     else:
-        _show("Boilerplate", report.boilerplate, "No boilerplate was found.")
-        _show("Subjects", report.topical, "No subject is tied to a source. It takes two or more.")
-
-
-def _show(title: str, findings: "Sequence[Finding]", when_empty: str) -> None:
-    from rich.table import Table
-
-    from sakuin_stream.cli.output import out, printable
-
-    if not findings:
-        out.print(when_empty)
-        return
-    table = Table("Source", "Text", "Kind", "PMI", "Coverage", "Example", title=title)
-    table.columns[-1].overflow = "fold"
-    for source, group in groupby(findings, lambda finding: finding.source):
-        for row, found in enumerate(islice(group, _ROWS)):
-            name = "" if row else printable(source or "(none)")
-            figures = f"{found.pmi:.2f}", f"{found.coverage:.1%}"
-            table.add_row(
-                name, printable(found.text), found.kind, *figures, printable(found.examples[0])
-            )
-        table.add_section()
-    if table.row_count < len(findings):
-        table.caption = f"{table.row_count} of {len(findings)}; --json gives all."
-    out.print(table)
+        show_findings("Boilerplate", report.boilerplate, "No boilerplate was found.")
+        show_findings(
+            "Subjects", report.topical, "No subject is tied to a source. It takes two or more."
+        )

@@ -1,12 +1,10 @@
-from sakuin_stream.cli.broker_options import Cluster, reads_broker
-from sakuin_stream.cli.listing_options import EventFiles, Ranking
-from sakuin_stream.cli.options import AsOf, Jobs, ModelFolder, OutFile, Reading
+from sakuin_stream.cli.options.broker import OptionalBroker
+from sakuin_stream.cli.options.common import AsOf, Jobs, ModelFolder, OutFile, Reading
+from sakuin_stream.cli.options.listing import EventFiles, Ranking
 
 
-@reads_broker
 def backfill(
     *,
-    cluster: Cluster | None,
     model: ModelFolder,
     files: EventFiles,
     out: OutFile,
@@ -14,6 +12,7 @@ def backfill(
     as_of: AsOf = None,
     jobs: Jobs = None,
     reading: Reading,
+    broker: OptionalBroker,
 ) -> None:
     """Write every keyword's listing, from files or from a replay of the topics.
 
@@ -24,7 +23,7 @@ def backfill(
     from sakuin_stream.cli.inputs import open_inputs
     from sakuin_stream.cli.output import say
 
-    settings, time = ranking.settings(), reading.time(as_of)
+    cluster, settings, time = broker.cluster(), ranking.settings(), reading.time(as_of)
     written = empty = 0
     with open_inputs(reading, out=out) as inputs, atomic_write(out) as file:
         for page in backfilled(model, files, cluster, inputs, settings, time, jobs):

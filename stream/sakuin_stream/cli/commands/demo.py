@@ -6,7 +6,12 @@ from typing import Annotated
 import typer
 
 from sakuin.errors import ConfigError
-from sakuin_stream.cli.options import OptionalArticles, OptionalClicks, OptionalKeywords, Reading
+from sakuin_stream.cli.options.common import (
+    OptionalArticles,
+    OptionalClicks,
+    OptionalKeywords,
+    Reading,
+)
 
 
 def demo(

@@ -7,20 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sakuin.errors import ConfigError, DataError
-from sakuin_stream.cli.broker_options import Cluster, reads_broker
-from sakuin_stream.cli.listing_options import EventFiles, Ranking
-from sakuin_stream.cli.options import AsJson, AsOf, ModelFolder, Reading
+from sakuin_stream.cli.options.broker import OptionalBroker
+from sakuin_stream.cli.options.common import AsJson, AsOf, ModelFolder, Reading
+from sakuin_stream.cli.options.listing import EventFiles, Ranking
 
 if TYPE_CHECKING:
     from sakuin.events import Listing
     from sakuin_stream.cli.differences import Difference
 
 
-@reads_broker
 def diff(
     keyword: Annotated[str | None, typer.Argument(help="Show this page in detail.")] = None,
     *,
-    cluster: Cluster | None,
     model: ModelFolder,
     against: Annotated[
         Path | None,
@@ -38,6 +36,7 @@ def diff(
     as_of: AsOf = None,
     as_json: AsJson = False,
     reading: Reading,
+    broker: OptionalBroker,
 ) -> None:
     """Show, page by page, what a new model would change. Nothing is published.
 
@@ -53,7 +52,8 @@ def diff(
     from sakuin_stream.cli.inputs import open_inputs
     from sakuin_stream.kafka import read_listings
 
-    settings, time = ranking.settings(), reading.time(as_of) or datetime.now(UTC)
+    cluster, settings = broker.cluster(), ranking.settings()
+    time = reading.time(as_of) or datetime.now(UTC)
 
     def listed_by(folder: Path) -> Iterator["Listing"]:
         with open_inputs(reading) as inputs:
@@ -96,8 +96,8 @@ def _saved_listings(path: Path) -> Iterator["Listing"]:
 
 def _show(differences: list["Difference"], as_json: bool, in_detail: bool) -> None:
     from sakuin.events import to_json
-    from sakuin_stream.cli.differences import detail_table, summary_table
     from sakuin_stream.cli.output import out, say
+    from sakuin_stream.cli.tables.differences import detail_table, summary_table
 
     changed = [each for each in differences if each.change != "same"]
     if as_json:

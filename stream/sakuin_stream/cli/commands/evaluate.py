@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sakuin.errors import ConfigError
-from sakuin_stream.cli.options import (
+from sakuin_stream.cli.options.common import (
     ArticlesFile,
     AsJson,
     KeywordsFile,
-    MinScore,
     OptionalClicks,
     Reading,
 )
+from sakuin_stream.cli.options.listing import MinScore
 
 if TYPE_CHECKING:
     from sakuin.evaluation import Label

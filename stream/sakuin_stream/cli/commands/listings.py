@@ -1,25 +1,23 @@
 import sys
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
 from sakuin.errors import DataError
-from sakuin_stream.cli.broker_options import Cluster, reads_broker
-from sakuin_stream.cli.options import AsJson
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from sakuin_stream.cli.options.broker import Broker
+from sakuin_stream.cli.options.common import AsJson
+from sakuin_stream.kafka.cluster import Cluster
 
 
-@reads_broker
 def listings(
     keyword: Annotated[str | None, typer.Argument(help="Show only this keyword's page.")] = None,
     *,
-    cluster: Cluster,
     follow: Annotated[
         bool, typer.Option("--follow", "-f", help="Go on printing pages as they change.")
     ] = False,
     as_json: AsJson = False,
+    broker: Broker,
 ) -> None:
     """Print the published listings: JSON Lines when piped, a table at a terminal."""
     from sakuin.text import keyword_key
@@ -31,19 +29,19 @@ def listings(
 
     as_json = as_json or not sys.stdout.isatty()
     if follow:
-        _follow(cluster, chosen, as_json)
+        _follow(broker.cluster(), chosen, as_json)
     else:
-        _print_current(cluster, keyword, chosen, as_json)
+        _print_current(broker.cluster(), keyword, chosen, as_json)
 
 
 def _print_current(
-    cluster: Cluster, keyword: str | None, chosen: "Callable[[str], bool]", as_json: bool
+    cluster: Cluster, keyword: str | None, chosen: Callable[[str], bool], as_json: bool
 ) -> None:
     from difflib import get_close_matches
 
     from sakuin.events import parse_listing
     from sakuin_stream.cli.output import out, say
-    from sakuin_stream.cli.pages import overview_table, page_table
+    from sakuin_stream.cli.tables.pages import overview_table, page_table
     from sakuin_stream.kafka import read_listings
 
     published = read_listings(cluster)
@@ -62,10 +60,10 @@ def _print_current(
         out.print(overview_table(map(parse_listing, values)))
 
 
-def _follow(cluster: Cluster, chosen: "Callable[[str], bool]", as_json: bool) -> None:
+def _follow(cluster: Cluster, chosen: Callable[[str], bool], as_json: bool) -> None:
     from sakuin.events import parse_listing, to_json
     from sakuin_stream.cli.output import out, printable
-    from sakuin_stream.cli.pages import page_table
+    from sakuin_stream.cli.tables.pages import page_table
     from sakuin_stream.kafka import follow_listings
 
     for name, value in follow_listings(cluster):

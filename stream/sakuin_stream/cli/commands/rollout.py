@@ -1,20 +1,16 @@
-"""`sakuin rollout`"""
-
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sakuin_stream.cli.broker_options import Cluster, with_broker
-from sakuin_stream.cli.listing_options import Ranking
-from sakuin_stream.cli.options import ModelFolder, Reading
-from sakuin_stream.cli.worker_options import STATE, Serving
+from sakuin_stream.cli.options.broker import BrokerToWrite
+from sakuin_stream.cli.options.common import ModelFolder, Reading
+from sakuin_stream.cli.options.listing import Ranking
+from sakuin_stream.cli.options.worker import STATE, Serving
 
 
-@with_broker
 def rollout(
     *,
-    cluster: Cluster,
     model: ModelFolder,
     state: Annotated[Path | None, STATE] = None,
     generation: Annotated[
@@ -23,6 +19,7 @@ def rollout(
     ranking: Ranking,
     serving: Serving,
     reading: Reading,
+    broker: BrokerToWrite,
 ) -> None:
     """Switch the listings to another model, with no gap. Roll back by naming the old model.
 
@@ -30,6 +27,7 @@ def rollout(
     switches, and keeps running. Without, it waits for the model's running workers to catch up,
     switches, and ends. Either way the old workers stay on standby until they are stopped.
     """
+    cluster = broker.cluster()
     if state:
         serving.run(cluster, model, state, ranking, reading, "when_built")
         return

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from sakuin.errors import ConfigError, DataError
-from sakuin_stream.cli.broker_options import Cluster, with_broker
-from sakuin_stream.cli.options import (
+from sakuin_stream.cli.options.broker import BrokerToWrite
+from sakuin_stream.cli.options.common import (
     OptionalArticles,
     OptionalClicks,
     OptionalEdits,
@@ -13,10 +13,8 @@ from sakuin_stream.cli.options import (
 )
 
 
-@with_broker
 def send(
     *,
-    cluster: Cluster,
     articles: OptionalArticles = None,
     clicks: OptionalClicks = None,
     keywords: OptionalKeywords = None,
@@ -25,6 +23,7 @@ def send(
         bool, typer.Option("--overwrite", help="Replace what editors changed in the console.")
     ] = False,
     reading: Reading,
+    broker: BrokerToWrite,
 ) -> None:
     """Send files to the input topics, which are created if missing.
 
@@ -39,7 +38,7 @@ def send(
         raise ConfigError("Give a file to send: --articles, --clicks, --keywords or --edits.")
     with open_inputs(reading) as inputs:
         sent = kafka.send(
-            cluster,
+            broker.cluster(),
             articles=inputs.articles(articles),
             clicks=inputs.clicks(clicks),
             keywords=inputs.keywords(keywords),

@@ -1,22 +1,19 @@
-"""`sakuin status`"""
-
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sakuin.errors import SakuinError
-from sakuin_stream.cli.broker_options import Cluster, reads_broker
-from sakuin_stream.cli.options import AsJson, parse_duration
+from sakuin_stream.cli.options.broker import Broker
+from sakuin_stream.cli.options.common import AsJson, parse_duration
+from sakuin_stream.kafka.cluster import Cluster
 
 if TYPE_CHECKING:
     from sakuin_stream.worker.status import GenerationStatus
 
 
-@reads_broker
 def status(
     *,
-    cluster: Cluster,
     wait: Annotated[
         timedelta | None,
         typer.Option(
@@ -26,21 +23,24 @@ def status(
         ),
     ] = None,
     as_json: AsJson = False,
+    broker: Broker,
 ) -> None:
     """Show which model publishes, its workers, and how far behind they are.
 
     Fails if no worker is publishing.
     """
     from sakuin.events import to_json
+    from sakuin_stream.cli.tables.status import show_generation
     from sakuin_stream.worker.status import read_status
 
+    cluster = broker.cluster()
     late = bool(wait and not _caught_up_within(cluster, wait))
     generations = read_status(cluster)
     if as_json:
         typer.echo(to_json({"generations": generations}))
     else:
         for generation in generations:
-            _show(generation)
+            show_generation(generation)
     if not _publishing(generations):
         raise SakuinError(
             "No worker is publishing. Start `sakuin worker`, or let it finish its build."
@@ -61,23 +61,3 @@ def _caught_up_within(cluster: Cluster, wait: timedelta) -> bool:
 
 def _publishing(generations: list["GenerationStatus"]) -> bool:
     return any(each.role == "active" and each.workers for each in generations)
-
-
-def _show(generation: "GenerationStatus") -> None:
-    from rich.table import Table
-
-    from sakuin_stream.cli.output import out, printable
-
-    heading = f"Generation {generation.generation}, model {generation.model}: {generation.role}"
-    out.print(heading, style="bold")
-    if generation.lag:
-        out.print("Lag: " + ", ".join(f"{stage} {lag:,}" for stage, lag in generation.lag.items()))
-    table = Table(
-        "Worker", "State", f"Shards (of {generation.shards})", "Articles", "Console", box=None
-    )
-    for worker in generation.workers:
-        state = worker.problem or ("ready" if worker.ready else "catching up")
-        shards = " ".join(map(str, worker.shards))
-        cells = worker.name, state, shards, f"{worker.articles:,}", worker.url or ""
-        table.add_row(*map(printable, cells))
-    out.print(table if generation.workers else "No workers.")

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from sakuin_stream.cli.options import (
+from sakuin_stream.cli.options.common import (
     ArticlesFile,
     Jobs,
     ModelFolder,

@@ -3,15 +3,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from sakuin_stream.cli.broker_options import Cluster, reads_broker
-from sakuin_stream.cli.options import OptionalArticles, OptionalClicks, OptionalKeywords, Reading
-from sakuin_stream.cli.word_options import WordOptions
+from sakuin_stream.cli.options.broker import OptionalBroker
+from sakuin_stream.cli.options.common import (
+    OptionalArticles,
+    OptionalClicks,
+    OptionalKeywords,
+    Reading,
+)
+from sakuin_stream.cli.options.words import WordOptions
 
 
-@reads_broker
 def train(
     *,
-    cluster: Cluster | None,
     articles: OptionalArticles = None,
     keywords: OptionalKeywords = None,
     clicks: OptionalClicks = None,
@@ -40,6 +43,7 @@ def train(
     ] = 20_000,
     words: WordOptions,
     reading: Reading,
+    broker: OptionalBroker,
 ) -> None:
     """Train a model on articles, keywords and, if there are any, clicks. It needs no labels."""
     import sakuin
@@ -48,6 +52,7 @@ def train(
     from sakuin_stream.cli.inputs import open_inputs
     from sakuin_stream.cli.output import printable, say
 
+    cluster = broker.cluster()
     check_destination(out)
     config = sakuin.TrainConfig(
         seed=seed,

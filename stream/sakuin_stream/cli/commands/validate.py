@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sakuin.errors import ConfigError, DataError
-from sakuin_stream.cli.options import (
+from sakuin_stream.cli.options.common import (
     OptionalArticles,
     OptionalClicks,
     OptionalEdits,

@@ -1,11 +1,16 @@
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sakuin_stream.cli.options import ArticlesFile, AsJson, ModelFolder, OptionalKeywords, Reading
+from sakuin_stream.cli.options.common import (
+    ArticlesFile,
+    AsJson,
+    ModelFolder,
+    OptionalKeywords,
+    Reading,
+)
 
 if TYPE_CHECKING:
     from sakuin.words import WordSpace
@@ -88,35 +93,10 @@ def _space(folder: Path) -> "WordSpace":
 
 
 def _show(sections: dict[str, Sequence[Any]], as_json: bool) -> None:
-    """Each section is a list of dataclasses, whose fields are its columns."""
-    from rich import box
-    from rich.table import Column, Table
-
     from sakuin.events import to_json
-    from sakuin_stream.cli.output import out, printable
+    from sakuin_stream.cli.tables.records import show_records
 
     if as_json:
         typer.echo(to_json(sections))
-        return
-    for name, records in sections.items():
-        if not records:
-            out.print(f"No {name} were found.")
-            continue
-        columns = (
-            Column(field.title(), justify=_side(value), overflow="fold")
-            for field, value in asdict(records[0]).items()
-        )
-        table = Table(*columns, box=box.SIMPLE_HEAD)
-        for record in records:
-            table.add_row(*(printable(_cell(value)) for value in asdict(record).values()))
-        out.print(table)
-
-
-def _side(value: object) -> Any:
-    return "right" if isinstance(value, int | float) else "left"
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(value)
-    return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
+    else:
+        show_records(sections)

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sakuin.errors import ConfigError
-from sakuin_stream.cli.broker_options import Cluster
-from sakuin_stream.cli.listing_options import Ranking
-from sakuin_stream.cli.options import AsOf, Reading, parse_duration
+from sakuin_stream.cli.options.common import AsOf, Reading, parse_duration
+from sakuin_stream.cli.options.listing import Ranking
+from sakuin_stream.kafka.cluster import Cluster
 
 if TYPE_CHECKING:
     from sakuin_stream.worker.config import Takeover

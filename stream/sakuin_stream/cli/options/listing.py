@@ -7,20 +7,39 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sakuin.errors import ConfigError
-from sakuin_stream.cli.options import (
-    HalfLife,
-    MinScore,
+from sakuin_stream.cli.options.common import (
     OptionalArticles,
     OptionalClicks,
     OptionalEdits,
     OptionalKeywords,
-    Retention,
-    Top,
     parse_duration,
 )
 
 if TYPE_CHECKING:
     from sakuin.index.settings import ListingSettings
+
+Top = Annotated[int, typer.Option("--top", min=1, metavar="N", help="Articles in a listing.")]
+MinScore = Annotated[
+    float | None,
+    typer.Option(
+        "--min-score", min=0, max=1, metavar="X", help="The least relevance that is listed."
+    ),
+]
+HalfLife = Annotated[
+    timedelta | None,
+    typer.Option(
+        "--half-life",
+        parser=parse_duration,
+        metavar="90d|off",
+        help="The age at which an article ranks as if it had half its score.",
+    ),
+]
+Retention = Annotated[
+    timedelta | None,
+    typer.Option(
+        "--retention", parser=parse_duration, metavar="AGE|off", help="Drop older articles."
+    ),
+]
 
 
 @dataclass(frozen=True)

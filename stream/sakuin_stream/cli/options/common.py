@@ -1,4 +1,4 @@
-"""Options that several commands share, so that each is named and explained once."""
+"""Files, durations and times, and how a user's records are read."""
 
 import re
 from dataclasses import dataclass
@@ -52,28 +52,6 @@ Jobs = Annotated[
     typer.Option(min=1, metavar="N", help="Processes to use.", show_default="one a core, to 6"),
 ]
 
-Top = Annotated[int, typer.Option("--top", min=1, metavar="N", help="Articles in a listing.")]
-MinScore = Annotated[
-    float | None,
-    typer.Option(
-        "--min-score", min=0, max=1, metavar="X", help="The least relevance that is listed."
-    ),
-]
-HalfLife = Annotated[
-    timedelta | None,
-    typer.Option(
-        "--half-life",
-        parser=parse_duration,
-        metavar="90d|off",
-        help="The age at which an article ranks as if it had half its score.",
-    ),
-]
-Retention = Annotated[
-    timedelta | None,
-    typer.Option(
-        "--retention", parser=parse_duration, metavar="AGE|off", help="Drop older articles."
-    ),
-]
 AsOf = Annotated[
     str | None,
     typer.Option("--as-of", metavar="TIME", help="The time to list for.  [default: now]"),
