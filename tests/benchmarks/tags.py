@@ -47,10 +47,8 @@ def task(name):
 
 
 def pseudo_ndcg(model, articles, encoder=None):
-    keyword_set = model.keyword_set(model.keywords)
-    names = [keyword.keyword for keyword in keyword_set.keywords]
-    finder = MentionFinder(keyword_set.keywords)
-    tagger, results, seconds = Tagger(model, keyword_set, encoder), [], 0
+    names, finder = [keyword.keyword for keyword in model.keywords], MentionFinder(model.keywords)
+    tagger, results, seconds = Tagger(model, model.keywords, finder, encoder), [], 0
     for batch in batched(articles, 256):
         encoded = model.encode([replace(each, title="") for each in batch])
         mentions = finder.find(encoded.documents)
@@ -79,8 +77,8 @@ def stemmed(phrase):
 
 
 def keyphrase_f1(model, rows, encoder=None):
-    start = time.process_time()
-    found = keyphrases(model, [article(row) for row in rows], 10, encoder)
+    start, articles = time.process_time(), [article(row) for row in rows]
+    found = keyphrases(model, articles, model.encode(articles), 10, encoder)
     seconds = time.process_time() - start
     right, sizes = [], []
     for row, phrases in zip(rows, found, strict=True):

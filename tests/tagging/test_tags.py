@@ -8,6 +8,7 @@ import sakuin
 from sakuin.embedding.encoder import SentenceEncoder
 from sakuin.events import Article, ArticleTags, Keyword
 from sakuin.tagging import Tagger, keyphrases
+from sakuin.text import MentionFinder
 from tests.benchmarks import corpus
 from tests.benchmarks import tags as benchmark
 from tests.embedding.tiny_encoder import write_encoder
@@ -24,10 +25,13 @@ BIOPSY = Article(
 
 
 def tags_of(model, articles, keywords=KEYWORDS, encoder=None):
-    encoded, keyword_set = model.encode(articles), model.keyword_set(keywords)
-    mentions = keyword_set.finder.find(encoded.documents)
-    tags = Tagger(model, keyword_set, encoder).tag(encoded, mentions)
+    encoded, finder = model.encode(articles), MentionFinder(keywords)
+    tags = Tagger(model, keywords, finder, encoder).tag(encoded, finder.find(encoded.documents))
     return list(map(ArticleTags, encoded.documents.ids, tags))
+
+
+def phrases_of(model, articles, count):
+    return keyphrases(model, articles, model.encode(articles), count)
 
 
 def test_a_general_term_falls_behind_the_specific_one(model):
@@ -76,14 +80,14 @@ def test_keyphrases_in_both_languages(model):
     english = Article(
         "b", "Inhaled steroids", "We show that inhaled steroids prevent asthma attacks."
     )
-    japanese, phrases, none = keyphrases(model, [BIOPSY, english, Article("c")], 2)
+    japanese, phrases, none = phrases_of(model, [BIOPSY, english, Article("c")], 2)
     assert {phrase.text for phrase in japanese} == {"前立腺がん", "MRI標的生検"}
     assert [phrase.text for phrase in phrases] == ["Inhaled steroids", "asthma attacks"]
     assert none == ()
 
 
 def test_keyphrases_are_spelled_as_the_article_has_them(model):
-    (phrases,) = keyphrases(model, [Article("a", body="<p>長澤病院の\u200bﾘﾊﾋﾞﾘ…10月2日</p>")], 5)
+    (phrases,) = phrases_of(model, [Article("a", body="<p>長澤病院の\u200bﾘﾊﾋﾞﾘ…10月2日</p>")], 5)
     assert {phrase.text for phrase in phrases} == {"長澤病院", "ﾘﾊﾋﾞﾘ"}
 
 

@@ -28,8 +28,8 @@ class Scorer:
         self, model: Model, keywords: Mapping[str, Keyword], min_score: float, *, tagging: bool
     ) -> None:
         self._model, self._min_score = model, min_score
-        self.keyword_set = model.keyword_set(keywords.values())
-        self._tagger = Tagger(model, self.keyword_set) if tagging else None
+        self.keyword_set = live = model.keyword_set(keywords.values())
+        self._tagger = Tagger(model, live.keywords, live.finder) if tagging else None
         self.unknown_share = 0.0
         """How much of the last batch's text the model's vocabulary lacks. Set when tagging."""
 

@@ -15,6 +15,7 @@ from sakuin.index.parallel import Work, Workload
 from sakuin.index.versions import Versioned, in_order, winners
 from sakuin.model import Model
 from sakuin.tagging import Tagger, keyphrases
+from sakuin.text import MentionFinder
 
 
 def tag_lines(
@@ -48,15 +49,17 @@ def _tagging(
 ) -> Work[list[bytes]]:
     model = Model.load(folder)
     encoder = SentenceEncoder(encoder_name) if encoder_name else None
-    live = Catalog.of(model.keywords).with_keywords(keywords).keywords
-    keyword_set = model.keyword_set(live.values())
-    tagger = Tagger(model, keyword_set, encoder)
+    live = tuple(Catalog.of(model.keywords).with_keywords(keywords).keywords.values())
+    # Not a keyword set, whose profiles are slow to fit and of no use to tags.
+    finder, are_models_own = MentionFinder(live), live == model.keywords
+    tagger = Tagger(model, live, finder, encoder)
 
     def lines(articles: list[Article]) -> list[bytes]:
         ids, encoded = [article.id for article in articles], model.encode(articles)
-        tags = tagger.tag(encoded, keyword_set.finder.find(encoded.documents))
+        mentions = encoded.mentions if are_models_own else finder.find(encoded.documents)
+        tags = tagger.tag(encoded, mentions)
         if phrases:
-            found = keyphrases(model, articles, phrases, encoder)
+            found = keyphrases(model, articles, encoded, phrases, encoder)
             return list(map(to_json, map(ArticlePhrases, ids, tags, found)))
         return list(map(to_json, map(ArticleTags, ids, tags)))
 

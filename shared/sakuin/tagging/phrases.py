@@ -14,7 +14,7 @@ from sakuin.text.characters import normalize_long, origins
 from sakuin.text.markup import visible_text
 
 if TYPE_CHECKING:
-    from sakuin.model import Model
+    from sakuin.model import Encoded, Model
 
 _SPECIFICITY, _COMPOUND, _EARLINESS, _FREQUENCY = 0.25, 0.3, 0.3, 0.15
 _MMR_WEIGHT = 0.85
@@ -22,10 +22,13 @@ _MAX_CANDIDATES = 200
 
 
 def keyphrases(
-    model: "Model", articles: Sequence[Article], count: int, encoder: SentenceEncoder | None = None
+    model: "Model",
+    articles: Sequence[Article],
+    encoded: "Encoded",
+    count: int,
+    encoder: SentenceEncoder | None = None,
 ) -> list[tuple[Phrase, ...]]:
     """Each article's `count` best phrases, best first, scored from 0 to 1."""
-    encoded = model.encode(articles)
     documents, space = encoded.documents, embedder(model, encoder)
     results = []
     for row, article in enumerate(space.articles(encoded)):

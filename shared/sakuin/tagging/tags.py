@@ -1,5 +1,6 @@
 """Scoring the keywords that an article mentions by how well they stand for it."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -7,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sakuin.embedding.encoder import SentenceEncoder
-from sakuin.events import Tag
+from sakuin.events import Keyword, Tag
 from sakuin.tagging.embedders import embedder
 from sakuin.tagging.mmr import Scores, marginal_relevance
 from sakuin.tagging.nesting import Nesting
-from sakuin.text import Mentions
+from sakuin.text import MentionFinder, Mentions
 
 if TYPE_CHECKING:
-    from sakuin.model import Encoded, KeywordSet, Model
+    from sakuin.model import Encoded, Model
 
 # EmbedRank's cosine alone ranks below a plain count, so these make up the rest of relevance.
 _FREQUENCY, _EARLINESS = 0.7, 0.3
@@ -24,19 +25,22 @@ _TITLE_COUNTS = 2
 
 
 class Tagger:
-    """Tags articles with one set of keywords. A keyword is studied when it is first mentioned."""
+    """Tags articles with the keywords of one finder. Each is studied when first mentioned."""
 
     def __init__(
-        self, model: "Model", keyword_set: "KeywordSet", encoder: SentenceEncoder | None = None
+        self,
+        model: "Model",
+        keywords: Sequence[Keyword],
+        finder: MentionFinder,
+        encoder: SentenceEncoder | None = None,
     ) -> None:
-        keywords = keyword_set.keywords
         self._names = np.array([keyword.keyword for keyword in keywords], object)
         self._types = np.array([keyword.type for keyword in keywords], object)
         self._alphabetical = np.argsort(np.argsort(self._names))
         self._space = embedder(model, encoder)
         self._studied = np.zeros(len(keywords), np.bool_)
         self._vectors = np.zeros((len(keywords), self._space.dimensions))
-        self._nesting = Nesting(keyword_set.finder)
+        self._nesting = Nesting(finder)
 
     def tag(self, encoded: "Encoded", mentions: Mentions) -> list[tuple[Tag, ...]]:
         """Each article's tags, best first, on one scale from 0 to 1 whatever their type."""
@@ -52,7 +56,7 @@ class Tagger:
         return [tags[start:end] for start, end in pairwise(bounds)]
 
     def _study(self, keywords: NDArray[np.int32]) -> None:
-        new = np.unique(keywords[~self._studied[keywords]])
+        new = np.unique(keywords[~self._studied[keywords]]).astype(np.intp)
         if not len(new):
             return
         names = self._names[new].tolist()

@@ -104,7 +104,7 @@ def _is_part(word: Morpheme, start: int, end: int) -> bool:
     surface, pos = word.surface(), word.part_of_speech()
     head, part, tail = surface[:start], surface[start:end], surface[end:]
     if graded := _GRADED.fullmatch(surface):
-        return part == graded[1]
+        return bool(part == graded[1])
     if pos[0] != "名詞" or pos[1] == "数詞" or surface in _FIGURATIVE:
         return False
     is_name = pos[1] == "固有名詞"
