@@ -25,6 +25,8 @@ _SETUP = (
     """CREATE VIRTUAL TABLE IF NOT EXISTS {0} USING fts5 (
         tokens, content='', detail=none, columnsize=0, tokenize='ascii')""",
     "INSERT INTO {0} ({0}, rank) VALUES ('automerge', 16)",
+    # Bytes gathered before a segment is written. The default is a few dozen articles' worth.
+    "INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 4 << 20)",
 )
 # Format 1 had that one table. Its successors start empty, and fill from the stored articles.
 _UPGRADE = "DROP TABLE IF EXISTS lookup", "DELETE FROM index_meta WHERE name = 'lookup_last'"
