@@ -99,10 +99,7 @@ def _by_readers(articles, keywords, clicks):
     held = np.zeros(len(articles), bool)
     held[random.Random(0).sample(range(len(articles)), len(articles) // 5)] = True
     stems = [stem(one.keyword.lower()) for one in keywords]
-    times = np.zeros((len(articles), len(stems)))
-    for row, one in enumerate(articles):
-        words = Counter(map(stem, re.findall(r"\w+", (f"{one.title} " * 3 + one.body).lower())))
-        times[row] = [words[s] for s in stems]
+    times = _stem_counts([f"{one.title} " * 3 + one.body for one in articles], keywords)
     named, strength = times > 0, np.minimum(times / 3, 1)
     rows = {one.id: row for row, one in enumerate(articles)}
     _, readers = np.unique([click.user_id for click in clicks], return_inverse=True)
@@ -126,6 +123,26 @@ def _by_readers(articles, keywords, clicks):
     cold = list(map(_without_stems, cold, cut))
     clicks = [click for click in clicks if not held[rows[click.item_id]]]
     return Task(train, keywords, clicks, cold, relevant, np.zeros_like(still_named), still_named)
+
+
+def abstracts_task(folder):
+    """The articles that have a body are held out, and shown by their titles alone.
+
+    One is relevant if its body has the keyword's stem twice: a label that owes nothing to readers.
+    """
+    articles = list(read_articles(folder / "train.jsonl"))
+    keywords = list(read_keywords(folder / "keywords.txt"))
+    train, held = [one for one in articles if not one.body], [one for one in articles if one.body]
+    in_title = _stem_counts([one.title for one in held], keywords)
+    in_body = _stem_counts([one.body for one in held], keywords)
+    cold, clicks = [replace(one, body="") for one in held], read_clicks(folder / "clicks.jsonl")
+    return Task(train, keywords, list(clicks), cold, in_body >= 2, in_body == 1, in_title > 0)
+
+
+def _stem_counts(texts, keywords):
+    stems = [stem(one.keyword.lower()) for one in keywords]
+    counts = (Counter(map(stem, re.findall(r"\w+", text.lower()))) for text in texts)
+    return np.array([[words[each] for each in stems] for words in counts])
 
 
 def _without_stems(article, stems):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from sakuin.clicks.readers import affinity, read_matrix
+from sakuin.clicks.readers import affinity, appeal, read_matrix
 from sakuin.clicks.space import READER_SPACES
 from sakuin.events import Click
 
@@ -22,6 +22,13 @@ def test_affinity_comes_from_the_other_articles_of_the_same_readers():
     reads = sparse.csr_array(np.array([[1, 1, 0, 0]] * 3 + [[0, 0, 1, 1]] * 3, np.float32))
     only_first_mentions = sparse.csr_array(np.array([[1], [0], [0], [0]], np.float32))
     assert (affinity(reads, only_first_mentions)[:, 0] > 0).tolist() == [False, True, False, False]
+
+
+def test_appeal_follows_the_number_of_readers_and_is_neutral_for_the_unread():
+    reads = sparse.csr_array((np.arange(8)[:, None] < [1, 2, 8, 0]).astype(np.float32))
+    few, some, many, unread = appeal(reads)
+    assert few < some < unread == 0 < many
+    assert not appeal(sparse.csr_array(np.ones((3, 4), np.float32))).any()
 
 
 @pytest.mark.parametrize("method", READER_SPACES)

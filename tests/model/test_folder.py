@@ -1,13 +1,18 @@
+import base64
 import shutil
 import subprocess
 import sys
+import tarfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import orjson
 import pytest
 
 from sakuin import ConfigError, Model, ModelError
+
+RELEASE = Path(__file__).parents[1] / "kafka/worker/released/0.1.0.tar.xz"
 
 
 @pytest.fixture
@@ -68,6 +73,31 @@ def test_a_later_format_is_refused(copy):
         Model.load(copy)
 
 
+def test_a_model_of_format_1_scores_as_it_did_in_its_release(sample, tmp_path):
+    with tarfile.open(RELEASE) as archive:
+        archive.extractall(tmp_path, filter="data")
+    published = {
+        key: orjson.loads(base64.b64decode(value))
+        for topic, _, _, key, value in orjson.loads((tmp_path / "topics.json").read_bytes())
+        if topic.endswith(".listings") and value
+    }
+    model = Model.load(tmp_path / "model")
+    articles = {article.id: article for article in sample.articles}
+    names = {keyword.keyword: keyword for keyword in model.keywords}
+    listed = [
+        (articles[item["id"]], names[listing["keyword"]], item["score"])
+        for listing in published.values()
+        for item in listing["items"]
+        if listing["keyword"] in names and item["title"] == articles[item["id"]].title
+    ]
+    assert len(listed) > 50
+    assert {listing["model"] for listing in published.values()} == {model.id}
+
+    model.save(tmp_path / "again")
+    for each in model, Model.load(tmp_path / "again"):
+        assert all(each.explain(*pair).score == score for *pair, score in listed)
+
+
 def test_other_folders_are_no_models(tmp_path):
     with pytest.raises(ModelError, match="sakuin train"):
         Model.load(tmp_path)
@@ -92,18 +122,19 @@ def test_a_failed_save_leaves_the_earlier_model(model, copy):
     assert list(copy.parent.iterdir()) == [copy]
 
 
-def test_the_layout_of_format_1_stands(model_dir):
+def test_the_layout_of_format_2_stands(model_dir):
     """A change here needs a new format number, and a way to load folders of this one."""
     manifest = orjson.loads((model_dir / "manifest.json").read_bytes())
     parts = {"/".join(name.split(".")[0].split("/")[:2]) for name in manifest["files"]}
     layout = {
         "analyzer": "boilerplate vocabulary",
+        "fragments": "idf known",
         "profiles": "companions regions roots scdv sentences spread support vectors weights",
-        "projection": "from_scdv from_terms scdv_step usual_length",
+        "projection": "from_fragments from_scdv from_terms scdv_step usual_length",
         "related": "blend calibration features trees",
         "reranker": "blend calibration features trees",
         "sample": "counts idf landmarks named scdv sentences vectors",
         "scdv": "clusters idf kept threshold word_vectors",
     }
     nested = {f"{folder}/{name}" for folder, names in layout.items() for name in names.split()}
-    assert (manifest["format"], parts) == (1, {"encoder_name", "keywords", *nested})
+    assert (manifest["format"], parts) == (2, {"encoder_name", "keywords", *nested})

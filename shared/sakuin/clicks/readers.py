@@ -9,6 +9,8 @@ from scipy import sparse
 from sakuin.arrays import Floats, Sparse, row_of_entries, with_data
 from sakuin.events import Click
 
+_LEAST_SPREAD = 0.5
+
 
 def read_matrix(clicks: Iterable[Click], article_ids: Sequence[str]) -> Sparse:
     """Readers × articles: 1 where the reader opened the article, however often.
@@ -30,6 +32,19 @@ def read_matrix(clicks: Iterable[Click], article_ids: Sequence[str]) -> Sparse:
     by_id = np.array([readers[user_id] for user_id in sorted(readers)], np.int32)
     reads = reads[by_id]  # the order of the clicks must not change the model
     return reads[np.flatnonzero(np.diff(reads.indptr) > 1)]
+
+
+def appeal(reads: Sparse) -> Floats:
+    """For each article, the log of its number of readers, standardised and kept within ±2.
+
+    It is 0 for one that no one read, which may only be older than the log of clicks.
+    """
+    readers = reads.sum(axis=0)
+    read, scores = np.flatnonzero(readers), np.zeros(len(readers), np.float32)
+    if len(read):
+        logs = np.log(readers[read])
+        scores[read] = (logs - logs.mean()) / max(logs.std(), _LEAST_SPREAD)
+    return scores.clip(-2, 2)
 
 
 def affinity(reads: Sparse, strengths: Sparse) -> Floats:

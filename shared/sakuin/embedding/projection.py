@@ -1,70 +1,98 @@
-"""The map from text to the space in which articles are near when their readers and subjects are.
+"""A linear map from a text to where readers and keywords would place it.
 
 A cosine there is something that hnswlib can search by, which XGBoost's score is not.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from sakuin.arrays import LENGTH, Floats, Sparse, quantise, row_norms
 from sakuin.ridge import solve_ridge
 
 DIMENSIONS = 128
-_PENALTY = 1.5
+_PENALTY = 3.0
 _STEPS = 10
+_FRAGMENTS_WEIGHT = 1.5
+_APPEAL_SCALE = DIMENSIONS**-0.5  # as large as one dimension of a goal
 _SCDV_COMPONENTS = 200
 _SCDV_ENERGY = 5.0
 _USUAL_QUANTILE = 0.25
-_ENOUGH_TERMS = 3
-_WEIGHT_LEVELS = 2047  # × 127 × √1,000 stays below 2²⁴, up to which float32 is exact
+_ENOUGH_TERMS = 4  # a shorter text is scaled to the same length, and so looks surer than it is
+_WEIGHT_LEVELS = 2047  # × 127 × √1,000 stays below 2²⁴, up to which float32 counts exactly
+
+
+class Wording(NamedTuple):
+    """What the projection reads of some texts."""
+
+    terms: Sparse
+    fragments: Sparse
+    scdv: Floats
+
+
+class Placing(NamedTuple):
+    """What it makes of them. `Texts` describes the fields."""
+
+    vectors: Floats
+    certainty: Floats
+    appeal: Floats
 
 
 @dataclass(frozen=True)
 class Projection:
+    """Each matrix has a column for each of the `DIMENSIONS`, and a last one for the appeal."""
+
     from_terms: Floats
-    """Terms × `DIMENSIONS`."""
+    from_fragments: Floats
     from_scdv: Floats
-    """SCDV dimensions × `DIMENSIONS`, in whole numbers, to be multiplied by `scdv_step`."""
+    """In whole numbers, to be multiplied by `scdv_step`."""
     scdv_step: float
     usual_length: float = 1.0
     """What most articles' predictions reach, of those that the map was not fitted on."""
 
-    def transform(self, terms: Sparse, scdv: Floats) -> tuple[Floats, Floats]:
-        """Quantised vectors, and how far each can be trusted, from 0 to 1.
+    def transform(self, wording: Wording) -> Placing:
+        """Where a text says little that the model knows, the prediction is short.
 
-        Where a text says little that the model knows, the prediction is short. Its direction is
-        then chance, yet as close to some keyword as a real one.
+        Its direction is then chance, yet as close to some keyword as a real one, so its certainty
+        is low.
         """
-        predicted = self._predict(terms, scdv)
+        predicted, appeal = self._predict(wording)
         share = np.minimum(row_norms(predicted)[:, 0] / np.float32(self.usual_length), 1)
-        enough = np.minimum(np.diff(terms.indptr) / _ENOUGH_TERMS, 1).astype(np.float32)
-        return quantise(predicted), share * share * share * enough
+        enough = np.minimum(np.diff(wording.terms.indptr) / _ENOUGH_TERMS, 1).astype(np.float32)
+        return Placing(quantise(predicted), share * share * share * enough, appeal)
 
-    def measure_usual_length(self, terms: Sparse, scdv: Floats) -> float:
-        return float(np.quantile(row_norms(self._predict(terms, scdv)), _USUAL_QUANTILE))
+    def measure_usual_length(self, wording: Wording) -> float:
+        return float(np.quantile(row_norms(self._predict(wording)[0]), _USUAL_QUANTILE))
 
-    def _predict(self, terms: Sparse, scdv: Floats) -> Floats:
-        step = np.float32(self.scdv_step)
-        predicted: Floats = terms @ self.from_terms + (scdv @ self.from_scdv) * step
-        return predicted
+    def _predict(self, wording: Wording) -> tuple[Floats, Floats]:
+        predicted = wording.terms @ self.from_terms
+        predicted += (wording.scdv @ self.from_scdv) * np.float32(self.scdv_step)
+        predicted += wording.fragments @ self.from_fragments
+        return predicted[:, :-1], predicted[:, -1] / np.float32(_APPEAL_SCALE)
 
 
-def train_projection(terms: Sparse, scdv: Floats, goals: Floats) -> Projection:
-    """A ridge fit of `goals` (articles × `DIMENSIONS`)."""
+def train_projection(wording: Wording, goals: Floats, appeal: Floats) -> Projection:
+    """A ridge fit of `goals` (articles × `DIMENSIONS`, in rows of length 1) and of the appeal."""
+    terms, fragments, scdv = wording
     basis = _even_basis(scdv)
     dense = scdv @ basis
-    by_term = terms.T.tocsr()
+    words = sparse.hstack([terms, fragments * np.float32(_FRAGMENTS_WEIGHT)], format="csr")
+    by_word = words.T.tocsr()
 
     # The dual form has a row an article, and there are fewer of those than terms.
     def gram(dual: Floats) -> Floats:
-        product: Floats = terms @ (by_term @ dual) + dense @ (dense.T @ dual)
+        product: Floats = words @ (by_word @ dual) + dense @ (dense.T @ dual)
         return product
 
-    dual = solve_ridge(gram, goals, _PENALTY, _STEPS)
+    wanted = np.column_stack([goals, appeal * np.float32(_APPEAL_SCALE)])
+    dual = solve_ridge(gram, wanted, _PENALTY, _STEPS)
     from_scdv = basis @ (dense.T @ dual)
     step = float(np.abs(from_scdv).max()) / _WEIGHT_LEVELS or 1.0
-    return Projection(by_term @ dual, np.rint(from_scdv / np.float32(step)), step)
+    from_terms, from_fragments = np.split(by_word @ dual, [terms.shape[1]])
+    from_fragments *= np.float32(_FRAGMENTS_WEIGHT)
+    return Projection(from_terms, from_fragments, np.rint(from_scdv / np.float32(step)), step)
 
 
 def _even_basis(scdv: Floats) -> Floats:

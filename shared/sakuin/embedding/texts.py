@@ -7,6 +7,7 @@ import numpy as np
 
 from sakuin.arrays import Floats, Rows, Sparse, quantise
 from sakuin.embedding.encoder import SentenceEncoder
+from sakuin.embedding.projection import Wording
 from sakuin.text import Documents, Mentions
 
 _LEAD = 2000  # characters; more than an encoder's window holds
@@ -19,18 +20,30 @@ class Texts:
     counts: Sparse
     terms: Sparse
     """Tf-idf, in rows of length 1."""
+    fragments: Sparse
+    """Of the title, weighed in the same way."""
     scdv: Floats
     vectors: Floats
     """The projection, which hnswlib indexes."""
     certainty: Floats
     """How far each of those vectors can be trusted, from 0 to 1."""
+    appeal: Floats
+    """Whether more readers than usual are expected to open the article, in standard deviations."""
     sentences: Floats
     """The sentence encoder's vectors. Without an encoder there are no columns."""
     named: Sparse
     """1 for each of the model's own keywords that the article mentions."""
 
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.terms, self.fragments, self.scdv)
+
     def take(self, rows: Rows) -> "Texts":
         return Texts(*(getattr(self, field.name)[rows] for field in fields(Texts)))
+
+
+def titles_of(documents: Documents) -> list[str]:
+    return [documents.title(row) for row in range(len(documents))]
 
 
 def lead(documents: Documents, row: int) -> str:

@@ -13,9 +13,10 @@ import orjson
 
 from sakuin.errors import ConfigError, ModelError
 from sakuin.model.parts import read_parts, write_parts
+from sakuin.model.upgrade import read_format_1
 from sakuin.text.analyzer import BOILERPLATE_FILE
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 _KIND = "sakuin-model"
 _ID_LENGTH = 16
@@ -67,10 +68,10 @@ def save(model: Any, folder: Path) -> None:
 def load(kind: type[T], folder: Path) -> tuple[T, str]:
     """The model and its id."""
     manifest = _manifest(folder)
-    if manifest["format"] != FORMAT:
+    if not 1 <= manifest["format"] <= FORMAT:
         raise ModelError(
-            f"{folder} has model format {manifest['format']}, and this release reads {FORMAT}. "
-            "Upgrade Sakuin, or train again."
+            f"{folder} has model format {manifest['format']}, and this release reads 1 to "
+            f"{FORMAT}. Upgrade Sakuin, or train again."
         )
     if manifest.get("id") != _id_of(manifest["files"]):
         raise ModelError(f"{folder / MANIFEST} is damaged. Copy the model again, or train again.")
@@ -82,7 +83,9 @@ def load(kind: type[T], folder: Path) -> tuple[T, str]:
                 remedy = "To use an edited list, train again with --boilerplate FILE."
             fault = "has changed since training" if path.is_file() else "is missing"
             raise ModelError(f"{path} {fault}. {remedy}")
-    return read_parts(kind, folder), manifest["id"]
+    if manifest["format"] == 1:
+        return read_format_1(kind, folder), manifest["id"]
+    return read_parts(kind, folder, {}), manifest["id"]
 
 
 def _manifest(folder: Path) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from sakuin.arrays import Floats, quantise
 from sakuin.embedding.encoder import SentenceEncoder
-from sakuin.embedding.projection import DIMENSIONS, Projection
+from sakuin.embedding.fragments import Fragments
+from sakuin.embedding.projection import DIMENSIONS, Projection, Wording
 from sakuin.embedding.scdv import Scdv
 from sakuin.embedding.terms import count_terms, weigh_terms
-from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix
+from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix, titles_of
 from sakuin.events import Article, Keyword
 from sakuin.model import folder
 from sakuin.model.keyword_set import KeywordSet, KeywordSets
@@ -37,6 +38,7 @@ class Model:
 
     keywords: tuple[Keyword, ...]
     analyzer: Analyzer
+    fragments: Fragments
     scdv: Scdv
     projection: Projection
     profiles: Profiles
@@ -77,15 +79,17 @@ class Model:
         """Memory grows with articles × keywords, so give it a few hundred at a time."""
         documents = self.analyzer.read(articles)
         counts = count_terms(documents, len(self.analyzer.vocabulary))
-        terms = weigh_terms(counts, self.scdv.idf)
-        scdv = quantise(self.scdv.transform(counts))
+        wording = Wording(
+            weigh_terms(counts, self.scdv.idf),
+            self.fragments.transform(titles_of(documents)),
+            quantise(self.scdv.transform(counts)),
+        )
         mentions = self._keyword_sets.own.finder.find(documents)
         leads = (lead(documents, row) for row in range(len(articles)))
         texts = Texts(
             counts,
-            terms,
-            scdv,
-            *self.projection.transform(terms, scdv),
+            *wording,
+            *self.projection.transform(wording),
             sentences=embed_sentences(self.encoder, leads, len(articles)),
             named=named_matrix(mentions, len(articles), len(self.keywords)),
         )

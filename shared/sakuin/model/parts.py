@@ -1,5 +1,6 @@
 """A model's parts as files. A dataclass is a folder, with a file or folder for each field."""
 
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -35,22 +36,25 @@ def write_parts(value: Any, path: Path) -> None:
         path.with_suffix(".json").write_bytes(orjson.dumps(value))
 
 
-def read_parts(kind: type[T], path: Path) -> T:
+def read_parts(kind: type[T], path: Path, lacking: Mapping[Path, Any]) -> T:
+    """`lacking` supplies the parts that an earlier format has no files for."""
     hints = get_type_hints(kind)
     names = (field.name for field in fields(kind))  # type: ignore[arg-type]
-    return kind(**{name: _read(hints[name], path / name) for name in names})
+    return kind(**{name: _read(hints[name], path / name, lacking) for name in names})
 
 
-def _read(kind: Any, path: Path) -> Any:
+def _read(kind: Any, path: Path, lacking: Mapping[Path, Any]) -> Any:
+    if path in lacking:
+        return lacking[path]
     if kind is Analyzer:
         return Analyzer.load(path)
     if kind is Sparse:
-        *arrays, shape = (_read(np.ndarray, path / name) for name in _SPARSE_ARRAYS)
+        *arrays, shape = (_read(np.ndarray, path / name, {}) for name in _SPARSE_ARRAYS)
         return Sparse(tuple(arrays), shape=tuple(shape.tolist()))
     if kind is bytes:
         return path.with_suffix(".ubj").read_bytes()
     if isinstance(kind, type) and is_dataclass(kind):
-        return read_parts(kind, path)
+        return read_parts(kind, path, lacking)
     if path.with_suffix(".npy").exists():
         return np.load(path.with_suffix(".npy"), allow_pickle=False)
     value = orjson.loads(path.with_suffix(".json").read_bytes())

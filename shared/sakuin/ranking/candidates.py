@@ -44,7 +44,7 @@ class Pairs:
     profile: Floats
     cosine: Floats
     closeness: Floats
-    roots: Rows
+    roots: Floats
     in_title: Rows
     in_body: Rows
     first: Rows
@@ -75,9 +75,10 @@ def choose_pairs(comparison: Comparison, standing: Standing, mentions: Mentions)
     chosen = (comparison.closeness >= standing.cutoff[:, None]).ravel()
     chosen[mentioned] = chosen[rooted] = True
     cells = np.flatnonzero(chosen)
-    counts = np.zeros((4, len(cells)), np.int32)
-    counts[0, cells.searchsorted(rooted)] = roots.data
-    counts[1:, cells.searchsorted(mentioned)] = mentions.in_title, mentions.in_body, mentions.first
+    times, counts = np.zeros(len(cells), np.float32), np.zeros((3, len(cells)), np.int32)
+    times[cells.searchsorted(rooted)] = roots.data
+    counts[:, cells.searchsorted(mentioned)] = mentions.in_title, mentions.in_body, mentions.first
     article, keyword = np.divmod(cells, max(width, 1))
-    profile, cosine = comparison.profile.take(cells), comparison.cosine.take(cells)
-    return Pairs(article, keyword, profile, cosine, comparison.closeness.take(cells), *counts)
+    signals = comparison.profile, comparison.cosine, comparison.closeness
+    profile, cosine, closeness = (signal.take(cells) for signal in signals)
+    return Pairs(article, keyword, profile, cosine, closeness, times, *counts)

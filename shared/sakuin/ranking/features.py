@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sakuin.arrays import Floats, paired_cosines, saturate
+from sakuin.embedding.terms import TITLE_WEIGHT
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.candidates import Pairs, Standing
 from sakuin.ranking.landmarks import shares_of
 from sakuin.ranking.profiles import Profiles
 from sakuin.ranking.signals import MEANS, Mean, tversky
+from sakuin.ranking.targets import prominence
 
 _SCDV_BANDS = 8
 _PAIRS_AT_ONCE = 256  # so that the products stay in the processor's cache
@@ -72,6 +74,11 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "closeness": lambda c: c.pairs.closeness,
     "region": _region,
     "roots": lambda c: saturate(c.pairs.roots, 2),
+    "prominence": lambda c: prominence(
+        np.maximum(c.pairs.roots, TITLE_WEIGHT * c.pairs.in_title + c.pairs.in_body),
+        c.texts.counts.sum(axis=1)[c.pairs.article],
+    ),
+    "appeal": lambda c: c.texts.appeal[c.pairs.article],
     "scdv": _scdv_products,
     **{f"scdv_{band}": partial(_scdv_band, band=band) for band in range(_SCDV_BANDS)},
     **{f"mutual_{mean}": partial(_mutual, mean=mean) for mean in MEANS},
@@ -94,10 +101,12 @@ DEFAULT_FEATURES = (
     "closeness",
     "region",
     "roots",
+    "prominence",
     "in_title",
     "in_body",
     "earliness",
     "support",
+    "appeal",
 )
 """The rest are left out because they did not help (docs/benchmarks.md)."""
 

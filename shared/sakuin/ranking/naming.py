@@ -1,7 +1,8 @@
 """Which terms of the vocabulary stand for a keyword itself."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,6 +17,8 @@ _UNREAD = re.compile(r"\d{3}|[^\w\s'’・･,、‐－-]")
 """What the segmenter passes over, though it tells C++ from C, and Excel 2010 from Excel."""
 _KANA_EDGE = re.compile("^[ぁ-ゖ]{2}|[ぁ-ゖ]{3}$")
 """Hiragana that it may take for grammar, though they tell いちご大福 from 大福."""
+_OPENING = 4
+_KIN_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,9 @@ class Naming:
     containing: Rows
     """Terms that mention the keyword on their own, as 肺癌 does 癌."""
     roots: Rows
-    """Terms that are a whole name. They also cover its kin, as cognition's does cognitive."""
+    """Terms that are a whole name. Each is a stem, so cognition's covers cognitive."""
+    kin: Rows
+    """Terms that begin like one of those, where the stemmer falls short: bacterial, bacteria."""
 
     @cached_property
     def terms(self) -> Rows:
@@ -54,7 +59,22 @@ class Namer:
         # An acronym shares its term with the ordinary word: AIDS with aids.
         roots = [one[0] for name, one in names.items() if len(one) == 1 and not name.isupper()]
         phrases = [np.unique(terms) for terms in names.values() if len(terms)]
-        return Naming(phrases, containing, np.unique(np.array(roots, np.int32)))
+        kin = {term for root in roots for term in self._kin_of(root)}.difference(roots)
+        return Naming(phrases, containing, _sorted(roots), _sorted(kin))
+
+    def _kin_of(self, root: int) -> list[int]:
+        stems = self._analyzer.vocabulary
+        alike = self._by_opening.get(stems[root][:_OPENING], ())
+        return [term for term in alike if _are_kin(stems[root], stems[term])]
+
+    @cached_property
+    def _by_opening(self) -> dict[str, list[int]]:
+        """Words in Latin letters. Other scripts do not derive words by their endings."""
+        terms = defaultdict(list)
+        for term, stem in enumerate(self._analyzer.vocabulary):
+            if len(stem) >= _OPENING and stem.isascii() and stem.isalpha():
+                terms[stem[:_OPENING]].append(term)
+        return terms
 
     def _terms_of(self, name: str) -> Rows:
         """None for a name known only in part, which would pass for that part."""
@@ -66,6 +86,23 @@ class Namer:
     def _spells(self, name: str, terms: Rows) -> bool:
         labels = "".join(self._analyzer.labels[term] for term in terms)
         return bool(MentionFinder([Keyword(name)]).spans(labels))
+
+
+def _sorted(terms: Iterable[int]) -> Rows:
+    return np.array(sorted(set(terms)), np.int32)
+
+
+def _are_kin(root: str, other: str) -> bool:
+    """Whether they share all of the root, all but a letter of the shorter, or seven letters."""
+    enough = min(max(min(len(root), len(other)) - 1, _OPENING + 1), len(root), 7)
+    return root.isalpha() and root[:enough] == other[:enough]
+
+
+def root_matrix(namings: Sequence[Naming], vocabulary_size: int) -> Sparse:
+    """Keywords × terms: what one use of the term counts as a use of the keyword's root."""
+    roots = term_matrix([naming.roots for naming in namings], vocabulary_size)
+    kin = term_matrix([naming.kin for naming in namings], vocabulary_size)
+    return roots + kin * np.float32(_KIN_WEIGHT)
 
 
 def term_matrix(terms: Sequence[Rows], vocabulary_size: int) -> Sparse:

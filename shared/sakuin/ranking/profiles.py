@@ -17,7 +17,7 @@ class Profiles:
     weights: Sparse
     """Keywords × terms. The product with an article's terms predicts the target."""
     roots: Sparse
-    """Keywords × terms: 1 for a term that is a whole name of the keyword."""
+    """Keywords × terms: 1 for a term that is a whole name of the keyword, less for its kin."""
     vectors: Bytes
     """The centroid of the keyword's articles in the projection."""
     scdv: Bytes

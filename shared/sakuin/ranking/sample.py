@@ -19,7 +19,7 @@ from sakuin.arrays import (
 )
 from sakuin.embedding.terms import weigh_terms
 from sakuin.ranking.landmarks import shares_of
-from sakuin.ranking.naming import Naming, term_matrix
+from sakuin.ranking.naming import Naming, root_matrix
 from sakuin.ranking.profiles import Profiles
 from sakuin.ranking.targets import strength_of
 from sakuin.ranking.term_weights import TermFitter
@@ -83,7 +83,7 @@ class Sample:
         squares = np.bincount(row_of_entries(predictions), predictions.data**2, len(namings))
         return Profiles(
             weights=weights,
-            roots=term_matrix([naming.roots for naming in namings], width),
+            roots=root_matrix(namings, width),
             vectors=quantise(vectors).astype(np.int8),
             scdv=quantise(scdv).astype(np.int8),
             sentences=quantise(centres + unit_rows(sentences)).astype(np.int8),

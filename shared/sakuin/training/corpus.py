@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sakuin.arrays import Floats, Sparse
 from sakuin.clicks.readers import read_matrix
-from sakuin.embedding.terms import count_terms, inverse_frequencies, weigh_terms
+from sakuin.embedding.fragments import Fragments, learn_fragments
+from sakuin.embedding.terms import TITLE_WEIGHT, count_terms, inverse_frequencies, weigh_terms
+from sakuin.embedding.texts import titles_of
 from sakuin.embedding.words import learn_phrases
 from sakuin.errors import DataError
 from sakuin.events import Article, Click, Keyword
 from sakuin.index.catalog import Catalog
 from sakuin.index.versions import Versioned, in_order
-from sakuin.ranking.naming import Namer, Naming, term_matrix
-from sakuin.ranking.targets import build_targets
+from sakuin.ranking.naming import Namer, Naming, root_matrix, term_matrix
+from sakuin.ranking.targets import Clues
 from sakuin.text import Analyzer, Documents, MentionFinder, Mentions, train_analyzer
 from sakuin.training.config import TrainConfig
 
@@ -36,15 +37,10 @@ class Corpus:
     counts: Sparse
     idf: Floats
     terms: Sparse
+    fragments: Fragments
+    finder: MentionFinder
     mentions: Mentions
-    reads: Sparse
-    """Readers × articles."""
-    targets: Sparse
-    """Articles × keywords."""
-
-    @cached_property
-    def is_read(self) -> NDArray[np.bool_]:
-        return np.bincount(self.reads.indices, minlength=self.reads.shape[1]) > 0
+    clues: Clues
 
     @cached_property
     def own_terms(self) -> Sparse:
@@ -78,10 +74,24 @@ def read_corpus(
     counts = count_terms(documents, len(analyzer.vocabulary))
     namings = Namer(analyzer).namings(live, finder)
     idf = inverse_frequencies(counts)
-    roots = term_matrix([naming.roots for naming in namings], counts.shape[1])
-    weighed, targets = weigh_terms(counts, idf), build_targets(mentions, counts @ roots.T, reads)
+    times = (TITLE_WEIGHT * mentions.in_title + mentions.in_body).astype(np.float32)
     return Corpus(
-        live, namings, analyzer, documents, counts, idf, weighed, mentions, reads, targets
+        keywords=live,
+        namings=namings,
+        analyzer=analyzer,
+        documents=documents,
+        counts=counts,
+        idf=idf,
+        terms=weigh_terms(counts, idf),
+        fragments=learn_fragments(titles_of(documents)),
+        finder=finder,
+        mentions=mentions,
+        clues=Clues(
+            Sparse((times, (mentions.article, mentions.keyword)), shape=(len(chosen), len(live))),
+            counts @ root_matrix(namings, counts.shape[1]).T,
+            counts.sum(axis=1),
+            reads,
+        ),
     )
 
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sakuin.arrays import Floats, Rows, cosines, unit_sparse_rows
+from sakuin.arrays import Rows, cosines, unit_sparse_rows
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.candidates import choose_pairs, compare, standing_of
 from sakuin.ranking.features import Candidates
 from sakuin.ranking.related import RELATED_FEATURES, related_features
 from sakuin.ranking.reranker import Examples
-from sakuin.ranking.targets import relevance_of
 from sakuin.text import Mentions
 from sakuin.training.first_stage import FirstStage, Material, Part
 
@@ -46,9 +45,9 @@ class Fold:
 
         goals = self.material.whole.vectors[rows]
         labels = cosines(goals[queries], goals)[left, right].clip(0, 1)
-        readers = unit_sparse_rows(self.material.corpus.reads.T.tocsr()[rows])
+        readers = unit_sparse_rows(self.material.corpus.clues.reads.T.tocsr()[rows])
         overlap = (readers[queries] @ readers.T).toarray()[left, right]
-        is_read = self.material.corpus.is_read[rows]
+        is_read = self.material.corpus.clues.is_read[rows]
         by_readers = (labels + 3 * np.minimum(overlap / _USUAL_OVERLAP, 1)) / 4
         labels = np.where(is_read[left] & is_read[right], by_readers, labels)
         features = related_features(asking, texts, left, right)
@@ -64,8 +63,7 @@ class Fold:
 
     def _project(self, texts: Texts, rows: Rows) -> Texts:
         texts = texts.take(rows)
-        vectors, certainty = self.stage.projection.transform(texts.terms, texts.scdv)
-        return replace(texts, vectors=vectors, certainty=certainty)
+        return replace(texts, **self.stage.projection.transform(texts.wording)._asdict())
 
     def _keyword_batch(self, rows: Rows, names: tuple[str, ...]) -> Examples:
         texts, profiles = self._project(self.material.hidden, rows), self.stage.profiles
@@ -76,9 +74,9 @@ class Fold:
         features = Candidates(pairs, texts, standing, profiles, self.material.landmarks).features(
             names
         )
-        targets = self.material.corpus.targets[rows][:, self.part.keywords].toarray()
-        labels: Floats = targets[pairs.article, pairs.keyword].clip(0, 1)
-        relevance = relevance_of(labels, self.material.corpus.is_read[rows][pairs.article])
+        clues = self.material.corpus.clues
+        cells = rows[pairs.article], self.part.keywords[pairs.keyword]
+        labels, relevance = clues.labels(*cells), clues.relevance(*cells)
         sizes = profiles.support[pairs.keyword]
         return Examples(names, features, labels, relevance, pairs.closeness, pairs.keyword, sizes)
 

@@ -21,9 +21,9 @@ class Material:
 
     corpus: Corpus
     whole: Texts
-    """Its `vectors` are the goals of the projection."""
+    """Its `vectors` and `appeal` are the goals of the projection."""
     hidden: Texts
-    """The same with about half of the mentions hidden."""
+    """The same with some of the mentions hidden."""
     mentions: Mentions
     """Those that are not hidden."""
     keyword_sentences: Floats
@@ -57,7 +57,7 @@ def fit_part(corpus: Corpus, articles: Rows, keywords: Rows) -> Part:
     included = np.isin(np.arange(len(documents)), articles)
     tokens = documents.tokens[np.repeat(included, np.diff(documents.offsets))]
     own = [corpus.namings[keyword].terms for keyword in keywords]
-    targets = corpus.targets[articles].T.tocsr()[keywords]
+    targets = corpus.clues.targets[articles].T.tocsr()[keywords]
     fitter = TermFitter(corpus.terms[articles])
     fits = list(map(fitter.fit, dense_rows(targets), own, nearness(tokens, own, width)))
     weights = from_rows([terms for terms, _ in fits], [values for _, values in fits], width)
@@ -67,7 +67,7 @@ def fit_part(corpus: Corpus, articles: Rows, keywords: Rows) -> Part:
 def fit_first_stage(material: Material, part: Part) -> FirstStage:
     corpus = material.corpus
     whole, hidden = material.whole.take(part.articles), material.hidden.take(part.articles)
-    projection = train_projection(hidden.terms, hidden.scdv, whole.vectors / np.float32(LENGTH))
+    projection = train_projection(hidden.wording, whole.vectors / np.float32(LENGTH), whole.appeal)
     dense = (form.astype(np.int8) for form in (whole.vectors, whole.scdv, whole.sentences))
     sample = Sample(whole.counts, corpus.idf, material.landmarks, whole.named, *dense)
     namings = [corpus.namings[keyword] for keyword in part.keywords]
@@ -81,5 +81,5 @@ def with_usual_length(
 ) -> list[FirstStage]:
     """Measure it on what the last part leaves out, since a fit flatters its own articles."""
     unseen = material.whole.take(parts[-1].held_out(material.corpus))
-    usual = stages[-1].projection.measure_usual_length(unseen.terms, unseen.scdv)
+    usual = stages[-1].projection.measure_usual_length(unseen.wording)
     return [replace(one, projection=replace(one.projection, usual_length=usual)) for one in stages]

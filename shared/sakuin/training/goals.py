@@ -10,13 +10,15 @@ from sakuin.clicks.space import ReaderSpace
 from sakuin.embedding.projection import DIMENSIONS
 
 _TERMS_WEIGHT = 0.25
+_READERS_WEIGHT = 0.7
 _READERS_PER_DIMENSION = 10
+_DAMPING, _JOINT_DAMPING = 0.25, 3.0  # in mean energies: how little a weak direction is raised
 
 
 def build_goals(
     targets: Sparse, terms: Sparse, reads: Sparse, space: ReaderSpace[Any], seed: int
 ) -> Floats:
-    """Articles × `DIMENSIONS`: the reader space beside an SVD of the targets.
+    """Articles × `DIMENSIONS`: an SVD of the targets, joined with the reader space.
 
     The terms take a small part in the SVD, to place the articles that no keyword is about.
     """
@@ -24,16 +26,19 @@ def build_goals(
 
     for_readers = min(DIMENSIONS // 2, reads.shape[0] // _READERS_PER_DIMENSION)
     subjects = sparse.hstack([unit_sparse_rows(targets), terms * _TERMS_WEIGHT], format="csr")
-    left, sizes, _ = randomized_svd(subjects, DIMENSIONS - for_readers, n_iter=2, random_state=seed)
+    left, sizes, _ = randomized_svd(subjects, DIMENSIONS, n_iter=2, random_state=seed)
     goals = np.zeros((targets.shape[0], DIMENSIONS), np.float32)
     goals[:, : len(sizes)] = unit_rows(left * sizes)
-    if for_readers:
-        goals[:, -for_readers:] = space.embed(reads, for_readers, seed)
-    return _whiten(goals)
+    goals = _whiten(goals, _DAMPING)
+    if not for_readers:
+        return goals
+    readers = space.embed(reads, for_readers, seed) * np.float32(_READERS_WEIGHT)
+    return _whiten(np.hstack([goals, readers]), _JOINT_DAMPING)
 
 
-def _whiten(goals: Floats) -> Floats:
+def _whiten(goals: Floats, damping: float) -> Floats:
     """Even out the directions, so that a keyword's centroid points at what sets it apart."""
     centred = goals - goals.mean(axis=0)
     energies, directions = np.linalg.eigh(centred.T @ centred)
-    return unit_rows(centred @ directions / np.sqrt(energies.clip(0) + energies.mean() / 4))
+    energies, directions = energies[-DIMENSIONS:].clip(0), directions[:, -DIMENSIONS:]
+    return unit_rows(centred @ directions / np.sqrt(energies + energies.mean() * damping))

@@ -1,7 +1,7 @@
 """The steps of training, in order."""
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,7 @@ from sakuin.arrays import Floats, Sparse, quantise
 from sakuin.clicks.space import READER_SPACES
 from sakuin.embedding.scdv import Scdv, train_scdv
 from sakuin.embedding.terms import weigh_terms
-from sakuin.embedding.texts import Texts, embed_sentences, named_matrix
+from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix, titles_of
 from sakuin.embedding.words import train_word_vectors
 from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.model import Model
@@ -105,7 +105,7 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
         )
         parts = _fit_parts(corpus, random)
         space = READER_SPACES[config.reader_space]
-        goals = build_goals(corpus.targets, corpus.terms, corpus.reads, space, seed)
+        goals = build_goals(corpus.clues.targets, corpus.terms, corpus.clues.reads, space, seed)
         scdv = train_scdv(words.result(), corpus.idf, corpus.counts, corpus.own_terms, seed)
         step(2)
         material = _prepare(corpus, scdv, goals, config, random)
@@ -125,6 +125,7 @@ def finish(groundwork: Groundwork, config: TrainConfig) -> Model:
         return Model(
             keywords=corpus.keywords,
             analyzer=corpus.analyzer,
+            fragments=corpus.fragments,
             scdv=groundwork.scdv,
             projection=stage.projection,
             profiles=stage.profiles,
@@ -147,26 +148,30 @@ def _fit_parts(corpus: Corpus, random: np.random.Generator) -> list[Part]:
 def _prepare(
     corpus: Corpus, scdv: Scdv, goals: Floats, config: TrainConfig, random: np.random.Generator
 ) -> Material:
-    articles, keywords = corpus.targets.shape
+    articles, keywords = corpus.clues.targets.shape
     hiding, encoder = hide_keywords(corpus, random), open_encoder(config.encoder)
-    sentences = embed_sentences(encoder, hiding.leads(corpus), articles)
+    leads = (lead(corpus.documents, row) for row in range(articles))
+    sentences = embed_sentences(encoder, hiding.blank(leads, corpus.finder), articles)
+    titles = titles_of(corpus.documents)
 
-    def texts(counts: Sparse, mentions: Mentions) -> Texts:
+    def texts(counts: Sparse, titles: Iterable[str], mentions: Mentions) -> Texts:
         terms, named = weigh_terms(counts, corpus.idf), named_matrix(mentions, articles, keywords)
         return Texts(
             counts,
             terms,
+            corpus.fragments.transform(titles),
             quantise(scdv.transform(counts)),
             quantise(goals),
             np.ones(articles, np.float32),
+            corpus.clues.appeal,
             sentences,
             named,
         )
 
     return Material(
         corpus,
-        whole=texts(corpus.counts, corpus.mentions),
-        hidden=texts(hiding.counts, hiding.mentions),
+        whole=texts(corpus.counts, titles, corpus.mentions),
+        hidden=texts(hiding.counts, hiding.blank(titles, corpus.finder), hiding.mentions),
         mentions=hiding.mentions,
         landmarks=find_landmarks(goals, config.seed),
         keyword_sentences=embed_sentences(encoder, (k.keyword for k in corpus.keywords), keywords),

@@ -22,7 +22,7 @@ class Dictionary:
 
     @classmethod
     def of(cls, model: Model, later: Sequence[Keyword]) -> "Dictionary":
-        keywords = tuple(Catalog.of([*model.keywords, *later]).keywords.values())
+        keywords = tuple(Catalog.of(model.keywords).with_keywords(later).keywords.values())
         return cls(keywords, MentionFinder(keywords))
 
     def lacking(self, phrases: Sequence[str]) -> list[str]:
