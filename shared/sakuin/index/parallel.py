@@ -7,12 +7,14 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from sakuin.errors import SakuinError
 from sakuin.events import Article
 from sakuin.index.versions import Versioned
 
@@ -22,6 +24,8 @@ MIN_BATCHES_FOR_HELP = 6
 """A smaller input is finished sooner than a helper can load the model."""
 QUEUED_FOR_EACH = 4
 """Enough batches to keep a helper busy while this process works on one and stores them all."""
+
+_LOST_HELPER = "A helper process was killed, perhaps for want of memory. Try fewer --jobs."
 
 T = TypeVar("T")
 Batch = list[Versioned]
@@ -45,7 +49,7 @@ class Workload(Generic[T]):
         first = list(islice(batches, MIN_BATCHES_FOR_HELP))
         processes = processes or min(_cores(), MAX_DEFAULT_PROCESSES)
         helpers = processes - 1 if len(first) == MIN_BATCHES_FOR_HELP else 0
-        self._batches, self._room = chain(first, batches), QUEUED_FOR_EACH * helpers
+        self._batches, self._helpers = chain(first, batches), helpers
         spawn = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(max(helpers, 1), spawn, _start_helper, (prepare,))
         self._queued: dict[Future[T], Batch] = {}
@@ -62,19 +66,28 @@ class Workload(Generic[T]):
         evens out and only a few batches are in memory.
         """
         queued = self._queued
-        with threadpool_limits(1):
-            for batch in self._batches:
-                if len(queued) < self._room:
-                    self._queue(batch)
-                else:
+        try:
+            with threadpool_limits(1):
+                for batch in self._batches:
+                    if len(queued) < QUEUED_FOR_EACH * self._helpers:
+                        self._queue(batch)
+                    else:
+                        yield batch, work(_live(batch))
+                    yield from self._finished()
+                # The pool will not give back a batch that is next in line, but this is sooner.
+                while len(queued) > self._helpers:
+                    future, batch = queued.popitem()
+                    future.cancel()
                     yield batch, work(_live(batch))
-                for future in [future for future in queued if future.done()]:
-                    yield queued.pop(future), future.result()
-            for future, batch in reversed(queued.items()):
-                if future.cancel():
-                    yield batch, work(_live(batch))
-        for future in as_completed(each for each in queued if not each.cancelled()):
-            yield queued[future], future.result()
+                    yield from self._finished()
+            for future in as_completed(queued):
+                yield queued[future], future.result()
+        except BrokenProcessPool:
+            raise SakuinError(_LOST_HELPER) from None
+
+    def _finished(self) -> Iterator[tuple[Batch, T]]:
+        for future in [future for future in self._queued if future.done()]:
+            yield self._queued.pop(future), future.result()
 
     def _queue(self, batch: Batch) -> None:
         self._queued[self._pool.submit(_help, _live(batch))] = batch
