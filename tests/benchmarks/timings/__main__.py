@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.timings [--shapes NAME ...] [--parts NAME ...] [--articles 10000]
 
-Seconds are CPU time, a command's start-up included, beside its peak memory. Milliseconds are
-medians: by the clock for a request, and by CPU time for a call. Allow an hour for all of it.
+Times are CPU time, a command's start-up included, beside its peak memory. Only the requests that
+change a keyword go by the clock. Allow an hour for all of it.
 """
 
 import argparse

@@ -47,11 +47,12 @@ def files(inputs):
     yield run("backfill", *model, *events, "--out", listings)
     yield run("diff", *model, *events, "--against", listings)
     yield run("tag", *model, *events[:4], "--out", tags)
-    yield run("tag --phrases 10", *model, *events[:4], "--out", tags)
 
 
 def words(inputs):
     model = "--model", inputs.model
+    tags = inputs.folder / "phrases.jsonl"
+    yield run("tag --phrases 10", *model, *events_of(inputs)[:4], "--out", tags)
     yield run("audit", "--articles", inputs.articles)
     yield run("words neighbours", *model, corpus.choose_keywords(inputs.real, 1)[0])
     yield run("words clusters", *model)
@@ -67,9 +68,14 @@ def stream(inputs):
             yield run("status", *on(cluster))
             yield run("listings", *on(cluster))
             requests = api.Requests(worker, inputs.real, inputs.count)
-            for group in requests.for_readers(), requests.for_editors(), requests.for_keywords():
-                for name, request in group.items():
-                    yield f"`{name}`", median_cell(api.latencies(request, CALLS))
+            for name, request in (requests.for_readers() | requests.for_editors()).items():
+                request()  # the first may load something
+                before = worker.cpu_seconds()
+                for _ in range(CALLS):
+                    assert request().status in (200, 201)
+                yield f"`{name}`", milliseconds((worker.cpu_seconds() - before) / CALLS)
+            for name, request in requests.for_keywords().items():  # a scan takes the CPU meanwhile
+                yield f"`{name}`", milliseconds(statistics.median(api.latencies(request, 3)))
 
 
 def python(inputs):
@@ -84,7 +90,7 @@ def python(inputs):
             start = time.process_time()
             function()
             seconds.append(time.process_time() - start)
-        return f"`{name}`", median_cell(seconds)
+        return f"`{name}`", milliseconds(statistics.median(seconds))
 
     def article():
         return corpus.article_id(rng.randrange(inputs.count))
@@ -113,8 +119,8 @@ def python(inputs):
         yield once("add_keywords, one", lambda: indexer.add_keywords([next(phrases)]))
 
 
-def median_cell(seconds):
-    return f"{1000 * statistics.median(seconds):,.1f} ms"
+def milliseconds(seconds):
+    return f"{1000 * seconds:,.1f} ms"
 
 
 PARTS = {part.__name__: part for part in (train, files, words, evaluate, stream, python)}
