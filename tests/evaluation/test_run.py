@@ -5,7 +5,7 @@ import pytest
 from sakuin import Article, ConfigError, DataError
 from sakuin.evaluation import Label, evaluate, to_html
 from sakuin.files import read_articles
-from sakuin_stream.cli.evaluation_tables import show_evaluation
+from sakuin_stream.cli.tables.evaluation import show_evaluation
 
 
 def reasons(evaluation):

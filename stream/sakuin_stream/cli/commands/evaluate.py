@@ -51,9 +51,9 @@ def evaluate(
     from sakuin import TrainConfig, evaluation
     from sakuin.files import atomic_write
     from sakuin.ranking import DEFAULT_MIN_SCORE
-    from sakuin_stream.cli.evaluation_tables import show_evaluation
     from sakuin_stream.cli.inputs import open_inputs
     from sakuin_stream.cli.output import say
+    from sakuin_stream.cli.tables.evaluation import show_evaluation
 
     page_is_printed = str(out) == "-"
     if as_json and page_is_printed:
