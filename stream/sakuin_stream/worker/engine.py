@@ -22,7 +22,11 @@ IDLE_SECONDS = 0.2
 
 BRIEF_BYTES = 64 << 10
 
-_QUERY, _BRIEF, _WORK = range(3)
+BRIEF_JOBS_A_TURN = 4
+"""How many brief jobs may go ahead of each long one."""
+
+_Job = tuple[float, int, Future[Any], Callable[[], Any]]
+"""When it is due, its ticket, its result and its function."""
 
 
 def is_brief(records: Sequence[Record]) -> bool:
@@ -31,11 +35,17 @@ def is_brief(records: Sequence[Record]) -> bool:
 
 
 class Engine:
-    """Runs functions one at a time: queries, then brief jobs, then the rest in the order given."""
+    """Runs functions one at a time. Queries go first; brief jobs and long ones take turns.
+
+    That is fair queueing: time is counted in brief jobs, and each job is due its own length after
+    the last of its kind. If brief jobs always went first, a slow machine would have time for
+    nothing else, and a lane that had fallen behind would never catch up.
+    """
 
     def __init__(self) -> None:
-        self._jobs: queue.PriorityQueue[tuple[int, int, Future[Any], Callable[[], Any]]]
-        self._jobs = queue.PriorityQueue()
+        self._jobs: queue.PriorityQueue[_Job] = queue.PriorityQueue()
+        self._now = 0.0
+        self._last_due = {True: 0.0, False: 0.0}  # by whether the job is brief
         self._tickets = itertools.count()
         self._turn = threading.Lock()
         self._last_query = self._last_records = -math.inf
@@ -60,27 +70,30 @@ class Engine:
 
         If the engine is free it runs right here: changing threads would cost as much as the job.
         """
-        if brief and self._turn.acquire(blocking=False):
+        if brief and self._jobs.empty() and self._turn.acquire(blocking=False):
             try:
                 return _call(function, *arguments)
             finally:
                 self._turn.release()
-        return await self._submit(_BRIEF if brief else _WORK, lambda: function(*arguments))
+        length = 1 if brief else BRIEF_JOBS_A_TURN
+        due = self._last_due[brief] = max(self._last_due[brief], self._now) + length
+        return await self._submit(due, lambda: function(*arguments))
 
     async def query(self, function: Callable[..., T], *arguments: Any) -> T:
         self._last_query = time.monotonic()
-        return await self._submit(_QUERY, lambda: function(*arguments))
+        return await self._submit(-math.inf, lambda: function(*arguments))
 
-    def _submit(self, priority: int, job: Callable[[], T]) -> asyncio.Future[T]:
+    def _submit(self, due: float, job: Callable[[], T]) -> asyncio.Future[T]:
         future: Future[T] = Future()
-        self._jobs.put((priority, next(self._tickets), future, job))
+        self._jobs.put((due, next(self._tickets), future, job))
         return asyncio.wrap_future(future)
 
     def _serve(self) -> None:
         while True:
-            self._run(*self._jobs.get()[2:])
+            self._run(*self._jobs.get())
 
-    def _run(self, future: Future[T], job: Callable[[], T]) -> None:
+    def _run(self, due: float, _ticket: int, future: Future[T], job: Callable[[], T]) -> None:
+        self._now = max(self._now, due)
         if not future.set_running_or_notify_cancel():
             return
         try:

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from sakuin_stream.worker.engine import Engine
+from sakuin_stream.worker.engine import BRIEF_JOBS_A_TURN, Engine
 
 
 def test_queries_go_first_then_brief_jobs_then_work_in_order():
@@ -26,6 +26,24 @@ def test_queries_go_first_then_brief_jobs_then_work_in_order():
 
     asyncio.run(main())
     assert done == ["query", "brief", "first", "second"]
+
+
+def test_a_stream_of_brief_jobs_does_not_starve_a_long_one():
+    done = []
+
+    async def main():
+        engine, gate = Engine(), threading.Event()
+        jobs = asyncio.gather(
+            engine.query(gate.wait),
+            engine.run(done.append, "long"),
+            *(engine.run(done.append, number, brief=True) for number in range(50)),
+        )
+        await asyncio.sleep(0)
+        gate.set()
+        await jobs
+
+    asyncio.run(main())
+    assert 0 < done.index("long") <= BRIEF_JOBS_A_TURN
 
 
 def test_a_brief_job_runs_in_place_and_its_panic_is_an_ordinary_error():
