@@ -22,7 +22,7 @@ class Face:
         self.id, self.card, self.anchors = article_id, card, anchors(card.signature)
         self._items: dict[tuple[float, Reason], Item] = {}
         # An `Item`'s JSON before and after its score and reason.
-        self.opening = b'{"id":%b,' % to_json(article_id)
+        self.opening = b',{"id":%b,' % to_json(article_id)
         rest = {
             "title": card.title,
             "url": card.url,
@@ -48,12 +48,15 @@ class Entry(NamedTuple):
     score: float
     reason: Reason
     face: Face
-    json: bytes
+
+    def json(self) -> bytes:
+        """Its `Item`, after a comma."""
+        face = self.face
+        return b"".join((face.opening, _part(self.score, self.reason), face.closing))
 
 
 def entry_of(face: Face, cost: float, score: float, reason: Reason) -> Entry:
-    json = b"".join((face.opening, _part(score, reason), face.closing))
-    return Entry(cost, face.id, score, reason, face, json)
+    return Entry(cost, face.id, score, reason, face)
 
 
 def reason_of(mentioned: bool) -> Reason:
@@ -64,9 +67,9 @@ def items_of(entries: Iterable[Entry]) -> tuple[Item, ...]:
     return tuple([entry.face.item(entry.score, entry.reason) for entry in entries])
 
 
-def listing_json(keyword: str, model: str, entries: Iterable[Entry]) -> bytes:
-    """What `to_json` would give for the listing with these entries, in a tenth of the time."""
-    return b"%b%b]}" % (_opening(keyword, model), b",".join([entry.json for entry in entries]))
+def listing_json(keyword: str, model: str, items: bytearray) -> bytes:
+    """What `to_json` would give for a listing. `items` is the JSON of its entries, end to end."""
+    return b"".join((_opening(keyword, model), memoryview(items)[1:], b"]}"))
 
 
 @lru_cache(maxsize=4096)

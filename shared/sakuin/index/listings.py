@@ -1,21 +1,22 @@
 """The second stage: matches, feedback and edits in, listings out."""
 
+import itertools
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sakuin.clicks.feedback import MIN_READERS, NEVER, Feedback, Verdict, day_of, judge
+from sakuin.clicks.feedback import Feedback, Verdict
 from sakuin.events import Edit, Item, Listing
 from sakuin.index.catalog import Catalog, changed_keys
 from sakuin.index.entries import Entry, freshness, items_of, listing_json
-from sakuin.index.feedback_store import FeedbackStore
 from sakuin.index.heads import Head, Heads
 from sakuin.index.match_store import MatchStore
 from sakuin.index.matches import Match
 from sakuin.index.page import END_OF_TIME, Omission, Page, draw_page
 from sakuin.index.settings import ListingSettings
+from sakuin.index.verdicts import Verdicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,22 +66,17 @@ class Listings:
     ) -> None:
         self._model_id, self._settings, self._owns = model_id, settings, owns
         self._matches = MatchStore(db, settings.half_life)
-        self._feedback = FeedbackStore(db)
+        self._verdicts = Verdicts(db, settings.feedback_window)
         self._heads = Heads(self._matches, settings)
         self._catalog = catalog
         self._dirty = set(catalog.keywords)
         self._hashes: dict[str, int] = {}
-        self._verdicts: dict[str, Mapping[str, Verdict]] = {}
-        """Those that moved an article when each page was last judged."""
-        self._unjudged: set[str] = set()
-        """Pages whose feedback has changed since then. Most of it moves nothing."""
         self._valid_until: dict[str, datetime] = {}
         self._next_change = END_OF_TIME
-        self._today = NEVER
 
     @property
     def dirty(self) -> bool:
-        return bool(self._dirty or self._unjudged)
+        return bool(self._dirty or self._verdicts.stale)
 
     def apply(self, matches: Iterable[Match]) -> None:
         """Matches of unknown keywords are kept too: the keyword may be on its way."""
@@ -90,8 +86,7 @@ class Listings:
         self._dirty.update([match.key for match in latest if self._heads.apply(match)])
 
     def apply_feedback(self, states: Sequence[Feedback]) -> None:
-        self._feedback.merge(states)
-        self._unjudged.update(state.key for state in states)
+        self._verdicts.merge(states)
 
     def set_catalog(self, catalog: Catalog) -> None:
         old, self._catalog = self._catalog, catalog
@@ -110,8 +105,8 @@ class Listings:
         With a `limit`, only that many are drawn and the rest stay dirty.
         """
         self._advance(as_of)
-        for _ in range(min(len(self._unjudged), limit or len(self._unjudged))):
-            self._judge(self._unjudged.pop())
+        stale = list(itertools.islice(self._verdicts.stale, limit))
+        self._spoil(filter(self._verdicts.refresh, stale))
         changed: dict[str, Drawn | None] = {}
         for _ in range(min(len(self._dirty), limit or len(self._dirty))):
             key = self._dirty.pop()
@@ -136,7 +131,7 @@ class Listings:
         self._heads.spoil(key)  # only a drawing says what is omitted
         page = self._draw(key, as_of)
         edits = tuple(e for e in self._catalog.edits_on(key, as_of) if e.id == article_id)
-        verdict = judge(self._feedback.tallies(key, self._first_day, self._today)).get(article_id)
+        verdict = self._verdicts.on(key, article_id)
         entry = next(self._matches.find(key, [article_id]), None)
         if entry is None:
             return Placement("unmatched", feedback=verdict, edits=edits)
@@ -155,9 +150,8 @@ class Listings:
         )
 
     def _draw(self, key: str, as_of: datetime) -> Page:
-        if key in self._unjudged:
-            self._unjudged.remove(key)
-            self._judge(key)
+        if self._verdicts.refresh(key):
+            self._spoil([key])
         head = self._heads.open(key)
         page = head.page
         if page is None or not page.valid_from <= as_of < page.valid_until:
@@ -169,23 +163,20 @@ class Listings:
 
     def _draw_afresh(self, key: str, head: Head, as_of: datetime) -> Page:
         edits = list(self._catalog.edits_on(key, as_of))
-        verdicts = self._verdicts.get(key, {})
+        verdicts = self._verdicts.moving(key)
         ids = {edit.id for edit in edits if edit.action == "pin"}
         ids.update(article_id for article_id, verdict in verdicts.items() if verdict.boost != 1)
         singled_out = {entry.id: entry for entry in self._matches.find(key, ids)}
         return draw_page(head, self._settings, as_of, edits, verdicts, singled_out, head.shown)
 
     def _drawn_page(self, key: str, as_of: datetime) -> Drawn:
-        entries = self._draw(key, as_of).entries
+        page, model = self._draw(key, as_of), self._model_id
         name = self._catalog.keywords[key].keyword
-        return Drawn(name, listing_json(name, self._model_id, entries), self._model_id, entries)
+        return Drawn(name, listing_json(name, model, page.json), model, page.entries)
 
     def _advance(self, as_of: datetime) -> None:
         """Mark the pages that the clock has changed."""
-        if day_of(as_of) != self._today:
-            self._today = day_of(as_of)
-            self._unjudged.update(self._feedback.keys())
-            self._feedback.forget_before(self._first_day)
+        self._verdicts.advance(as_of)
         if as_of >= self._next_change:
             due = [key for key, until in self._valid_until.items() if until <= as_of]
             self._dirty.update(due)
@@ -193,25 +184,10 @@ class Listings:
                 del self._valid_until[key]
             self._next_change = min(self._valid_until.values(), default=END_OF_TIME)
 
-    @property
-    def _first_day(self) -> int:
-        return max(self._today - self._settings.feedback_window.days, NEVER + 1)
-
-    def _judge(self, key: str) -> None:
-        verdicts = judge(self._feedback.tallies(key, self._first_day, self._today, MIN_READERS))
-        moving = {i: each for i, each in verdicts.items() if each.boost != 1 or each.dropped}
-        if _effects(moving) != _effects(self._verdicts.get(key, {})):
-            self._spoil([key])
-        self._verdicts[key] = moving
-
     def _spoil(self, keys: Iterable[str]) -> None:
         for key in keys:
             self._heads.spoil(key)
             self._dirty.add(key)
 
     def _is_singled_out(self, match: Match) -> bool:
-        return match.id in self._catalog.pins or match.id in self._verdicts.get(match.key, ())
-
-
-def _effects(verdicts: Mapping[str, Verdict]) -> dict[str, tuple[float, bool]]:
-    return {article_id: (each.boost, each.dropped) for article_id, each in verdicts.items()}
+        return match.id in self._catalog.pins or match.id in self._verdicts.moving(match.key)

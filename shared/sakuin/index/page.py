@@ -4,7 +4,8 @@ import bisect
 import heapq
 import itertools
 import math
-from collections.abc import Container, Iterable, Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from types import MappingProxyType
@@ -13,9 +14,9 @@ from typing import Any, Literal
 from sakuin.clicks.feedback import Verdict
 from sakuin.events import Edit
 from sakuin.index.database import oldest_kept
-from sakuin.index.duplicates import are_copies
 from sakuin.index.entries import Entry, Face, entry_of
 from sakuin.index.settings import ListingSettings
+from sakuin.index.stories import Stories
 
 MAX_PAGE_BYTES = 900_000
 """Kafka's default limit on a record is 1 MiB."""
@@ -26,38 +27,17 @@ END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
-class _Stories:
-    """The articles on a page, by their anchors, so that a newcomer is compared with few."""
-
-    def __init__(self) -> None:
-        self._by_anchor: dict[bytes, tuple[Face, ...]] = {}
-
-    def add(self, face: Face) -> None:
-        alone = (face,)
-        for anchor in face.anchors:
-            self._by_anchor[anchor] = self._by_anchor.get(anchor, ()) + alone
-
-    def remove(self, face: Face) -> None:
-        for anchor in face.anchors:
-            if rest := tuple([each for each in self._by_anchor.pop(anchor) if each is not face]):
-                self._by_anchor[anchor] = rest
-
-    def copies_of(self, face: Face, ruled_out: Container[Face] = ()) -> list[Face]:
-        found = []
-        for anchor in face.anchors:
-            for other in self._by_anchor.get(anchor, ()):
-                if other not in ruled_out and are_copies(other.card, face.card):
-                    found.append(other)
-        return found
-
-
 @dataclass(slots=True)
 class Page:
     valid_from: datetime
     barred: Mapping[str, Omission]
     entries: list[Entry] = field(default_factory=list)
     """In page order. The list is never changed once the page is drawn."""
-    stories: _Stories = field(default_factory=_Stories)
+    json: bytearray = field(default_factory=bytearray)
+    """The entries' JSON, end to end. To gather it anew for each change would cost far more."""
+    sizes: "array[int]" = field(default_factory=lambda: array("I"))
+    """Of each entry's part of `json`."""
+    stories: Stories = field(default_factory=Stories)
     room: int = 0
     """Bytes to spare; negative if the page was cut short for want of them."""
     omitted: dict[str, Omission] = field(default_factory=dict)
@@ -67,6 +47,20 @@ class Page:
     """The entry at which the page was full. No match that ranks below it can change the page."""
     valid_until: datetime = END_OF_TIME
     """When the clock alone may change the page."""
+
+    def insert(self, place: int, entry: Entry, json: bytes) -> None:
+        start = sum(self.sizes[:place])
+        self.entries.insert(place, entry)
+        self.json[start:start] = json
+        self.sizes.insert(place, len(json))
+        self.stories.add(entry.face)
+        self.room -= len(json)
+
+    def pop(self) -> None:
+        size = self.sizes.pop()
+        del self.json[-size:]
+        self.stories.remove(self.entries.pop().face)
+        self.room += size
 
 
 def draw_page(
@@ -105,17 +99,13 @@ def splice(page: Page, entry: Entry, settings: ListingSettings) -> bool:
     """
     if entry.cost == math.inf or (page.last and entry[:2] > page.last[:2]):
         return True
-    face, date = entry.face, entry.face.card.published_at
-    if entry.id in page.barred or page.room <= len(entry.json) or page.stories.copies_of(face):
+    face, date, json = entry.face, entry.face.card.published_at, entry.json()
+    if entry.id in page.barred or page.room < len(json) or page.stories.copies_of(face):
         return False
-    page.stories.add(face)
     page.entries = entries = page.entries.copy()
-    bisect.insort(entries, entry)
-    page.room -= len(entry.json) + 1
+    page.insert(bisect.bisect(entries, entry), entry, json)
     if len(entries) > settings.top:
-        pushed_off = entries.pop()
-        page.stories.remove(pushed_off.face)
-        page.room += len(pushed_off.json) + 1
+        page.pop()
     if len(entries) == settings.top:
         page.last = entries[-1]
     if date:
@@ -149,8 +139,9 @@ def _fill(
     page, top, room = Page(as_of, barred), settings.top, MAX_PAGE_BYTES
     shown, cutoff = page.entries, oldest_kept(as_of, settings.retention)
     veterans: set[Face] = set()
+    parts: list[bytes] = []
     for entry in candidates:
-        cost, article_id, _, reason, face, json = entry
+        cost, article_id, _, reason, face = entry
         date = face.card.published_at
         if cost == math.inf:  # only matches kept for a pin are left
             break
@@ -167,16 +158,17 @@ def _fill(
             page.omitted[article_id] = "duplicate"
             page.duplicate_of[article_id] = next(each.id for each in shown if each.face in copies)
             continue
-        room -= len(json) + 1
+        room -= len(json := entry.json())
         if room >= 0:
             shown.append(entry)
+            parts.append(json)
             page.stories.add(face)
         if room < 0 or len(shown) == top:
             page.last = entry
             break
         if is_veteran:
             veterans.add(face)
-    page.room = room
+    page.json, page.sizes, page.room = bytearray().join(parts), array("I", map(len, parts)), room
     if settings.retention:
         dates = (entry.face.card.published_at for entry in shown)
         earliest = min(filter(None, dates), default=END_OF_TIME)
