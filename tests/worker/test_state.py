@@ -20,6 +20,7 @@ def folder(tmp_path):
         store.db.execute("INSERT INTO notes VALUES (?)", ["x" * 50_000])
         store.read[PARTITION] = offset
         if offset == 5:
+            store.note_offsets()
             store.commit()
     store.close()
     return store.folder

@@ -18,7 +18,6 @@ import pytest
 
 from sakuin.events import Edit, to_json
 from sakuin_stream.kafka import LocalKafka, Topics, read_listings
-from sakuin_stream.worker.lanes.stateful import COMMIT_SECONDS
 from sakuin_stream.worker.status import read_status
 from tests.kafka.commands import delete_before, produce
 from tests.kafka.worker.story import history, rejects
@@ -26,6 +25,7 @@ from tests.kafka.worker.topics import configure
 from tests.kafka.workers import until
 
 QUICK_SESSION = "--session-timeout", "3s"
+COMMIT_EVERY = "import sakuin_stream.worker.lanes.stateful as s; s.COMMIT_SECONDS = {}"
 
 
 @contextmanager
@@ -67,11 +67,11 @@ def holdings(cluster):
 
 
 def test_twenty_kills_under_load(cluster, story, start):
-    dice, worker = random.Random(0), start()
+    dice, worker = random.Random(0), start(preamble=COMMIT_EVERY.format(2))
     for kill in range(20):
         # From the middle of recovery to beyond the first commit after it.
         worker.wait_for("Ready" if kill % 2 == 0 else "Partitions assigned")
-        time.sleep(COMMIT_SECONDS * (kill % 5 == 0))
+        time.sleep(2 * (kill % 5 == 0))
         story.tell(cluster, 200)
         time.sleep(dice.uniform(0, 0.3))
         worker.kill()
@@ -82,9 +82,8 @@ def test_twenty_kills_under_load(cluster, story, start):
 
 def test_output_ahead_of_state_is_taken_back(cluster, story, start):
     """The replay meets both versions in one batch, so by itself it never retracts the first."""
-    never_commit = "import sakuin_stream.worker.lanes.stateful as s; s.COMMIT_SECONDS = 1e9"
     story.tell(cluster)
-    worker = start(preamble=never_commit).wait_caught_up()
+    worker = start(preamble=COMMIT_EVERY.format(1e9)).wait_caught_up()
     worker.kill()
     story.send(cluster, articles=[story.article(each.id) for each in story.articles])
     never_index = "from sakuin_stream.worker.lanes.keeper import Keeper as K; lane = K.lane.fget\n"
@@ -115,7 +114,7 @@ def test_a_broker_restart(jars, cluster, story, start):
 
 
 def test_failed_sends_and_commits(cluster, story, start):
-    worker = start("first", "--stall-timeout", "1s")
+    worker = start("first", "--stall-timeout", "1s", preamble=COMMIT_EVERY.format(2))
     story.tell(cluster)
     worker.wait_caught_up()
 

@@ -14,15 +14,14 @@ from sakuin_stream.worker.lanes.lane import Context, Lane, gap_error
 from sakuin_stream.worker.lanes.outlet import Outlet
 from sakuin_stream.worker.lanes.store import Store, is_damage
 
-# Nothing waits for a commit. A longer gap only leaves more to replay after a crash.
-COMMIT_SECONDS = 2
+# No output waits for a commit, so a longer gap only leaves more to replay after a crash. A commit
+# holds up its lane while it writes each changed page once, so rare ones cost less in all.
+COMMIT_SECONDS = 10
 IDLE_COMMIT_SECONDS = 60
-BACKLOG_STRETCH = 5
-"""A commit writes each changed page of the database once, so rare ones write less in all."""
 
 
 def _commit_gap() -> float:
-    """Lanes that kept in step would hold up the engine with all their commits in a row."""
+    """Lanes that kept in step would all wait for the disk at once."""
     return COMMIT_SECONDS * random.uniform(0.7, 1)
 
 
@@ -82,19 +81,18 @@ class StatefulLane(Lane):
 
     def checkpoint(self) -> None:
         """On the engine: save all that makes the next start quick."""
+        self.store.note_offsets()
         self.store.commit()
 
     async def commit_if_due(self) -> None:
         """Call this only when all output is acknowledged."""
         context, db = self.context, self.store.db
-        gap = (
-            self._commit_gap if db.total_changes != self._committed_changes else IDLE_COMMIT_SECONDS
-        )
+        changed = db.total_changes != self._committed_changes
         waited = time.monotonic() - self._committed_at
-        if waited < gap or (context.backlogged() and waited < gap * BACKLOG_STRETCH):
+        if waited < (self._commit_gap if changed else IDLE_COMMIT_SECONDS):
             return
-        await context.engine.run(self.store.commit)
-        await asyncio.to_thread(self.store.flush)
+        await context.engine.run(self.store.note_offsets, brief=True)
+        await asyncio.to_thread(self.store.commit)  # off the engine, so only this lane waits
         self._committed_at, self._committed_changes = time.monotonic(), db.total_changes
         self._commit_gap = _commit_gap()
 

@@ -46,7 +46,7 @@ class Store:
         """Below these offsets, the output topics agree with the database."""
         self.term: str | None = None
         """The term in which `written` was true."""
-        self._flushing = threading.Lock()
+        self._committing = threading.Lock()
         if fault := self._open(check):
             log.warning("Rebuilding state", extra={"folder": folder, "reason": fault})
             self.discard()
@@ -66,7 +66,7 @@ class Store:
             for setting in "locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL":
                 db.execute(f"PRAGMA {setting}")
             db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
-            db.execute("PRAGMA wal_autocheckpoint = 8000")  # in case `flush` cannot
+            db.execute("PRAGMA wal_autocheckpoint = 8000")  # in case `commit` cannot
             if check or self._path.stat().st_size < ALWAYS_CHECKED_BYTES:
                 (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
                 if verdict != "ok":
@@ -90,17 +90,18 @@ class Store:
             (self.read if role == "read" else self.written)[TopicPartition(topic, number)] = offset
         return None
 
-    def commit(self) -> None:
+    def note_offsets(self) -> None:
+        """Add the offsets to the transaction, just before its `commit`."""
         rows = [("read", *partition, offset) for partition, offset in self.read.items()]
         rows += [("written", *partition, offset) for partition, offset in self.written.items()]
         self.db.executemany("INSERT OR REPLACE INTO offsets VALUES (?, ?, ?, ?)", rows)
         self.db.execute("DELETE FROM lane")
         self.db.execute("INSERT INTO lane VALUES (?, ?, ?)", (self._run, self.term, time.time()))
-        self.db.commit()
 
-    def flush(self) -> None:
-        """Move commits from SQLite's log to the file. It waits for the disk, on any thread."""
-        with self._flushing:
+    def commit(self) -> None:
+        """Commit, and move SQLite's log to the file. It waits for the disk, on any thread."""
+        with self._committing:
+            self.db.commit()
             try:
                 self.db.execute("PRAGMA wal_checkpoint")
             except sqlite3.OperationalError as error:
@@ -122,5 +123,5 @@ class Store:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _disconnect(self) -> None:
-        with self._flushing:
+        with self._committing:
             self.db.close()
