@@ -1,9 +1,9 @@
-"""Turns the failure of a task, however deep, into the one error that a user should see."""
+"""Runs the event loop, and turns any task's failure into the one error that a user should see."""
 
-import asyncio
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+import uvloop
 from aiokafka.errors import KafkaError
 
 from sakuin_stream.kafka import BrokerError
@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def run_plainly(main: Coroutine[Any, Any, T]) -> T:
     try:
-        return asyncio.run(main)
+        return uvloop.run(main)
     except (ExceptionGroup, KafkaError) as caught:
         error: Exception = caught
     while isinstance(error, ExceptionGroup):
