@@ -14,7 +14,8 @@ from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane
 from sakuin_stream.worker.stages.index import IndexLane
 from sakuin_stream.worker.stages.intake import IntakeLane
 from sakuin_stream.worker.stages.listing import ListingLane
-from sakuin_stream.worker.transport.driver import Batch, Driver
+from sakuin_stream.worker.transport.batch import Batch
+from sakuin_stream.worker.transport.driver import Driver
 from sakuin_stream.worker.transport.tail import Offsets
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ class Assignment:
             "index": (generation.versions,),
             "listing": generation.page_sources,
         }.items():
-            self.driver.agent(name, {each: generation.counts[each] for each in topics}, self._pass)
+            self.driver.agent(name, {each: generation.counts[each] for each in topics})
         self._keepers: dict[str, Keeper] = {}
         self._by_partition: dict[TopicPartition, Keeper] = {}
         self._runs: dict[str, asyncio.Task[None]] = {}
@@ -121,7 +122,7 @@ class Assignment:
         """A lane checks its positions when it opens."""
         self._by_partition[partition].renew()
 
-    async def _pass(self, batch: Batch) -> None:
+    async def process(self, batch: Batch) -> None:
         if keeper := self._by_partition.get(batch.partition):
             await keeper.process(batch)
 
@@ -135,7 +136,7 @@ class Assignment:
         return f"intake-{kind}-{number}", partial(IntakeLane, context, partition)
 
     def _lag(self, partition: TopicPartition, lane: Lane) -> int:
-        end = max(self._ends.get(partition, 0), self.driver.end(partition) or 0)
+        end = max(self._ends.get(partition, 0), self.driver.feed.end(partition) or 0)
         return max(0, end - lane.positions.get(partition, 0))
 
     def _lane_lag(self, lane: Lane) -> int:
@@ -144,7 +145,7 @@ class Assignment:
     def _on_change(self, failure: BaseException | None) -> None:
         if failure:
             self.context.metrics.failures.inc()
-        self.driver.wake()
+        self.driver.feed.wake()
 
 
 async def _after(previous: asyncio.Task[None] | None, keeper: Keeper) -> None:

@@ -13,7 +13,7 @@ from aiokafka.errors import KafkaError
 from sakuin.errors import ConfigError
 from sakuin_stream.kafka import BrokerError, GapError
 from sakuin_stream.worker.lanes.lane import Lane, NotOwnerError
-from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.batch import Batch
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
 from sakuin_stream.worker.serving.metrics import Metrics
 from sakuin_stream.worker.state_folder import generation_folder
-from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.batch import Batch
 from sakuin_stream.worker.transport.tail import Offsets
 
 IDLE_SECONDS = 0.5

@@ -11,7 +11,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from sakuin_stream.kafka.writer import Message
 from sakuin_stream.worker.coordination.generation import Generation
-from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.batch import Batch
 
 HISTORY_SAMPLES = 900
 UNKNOWN_SHARE_ARTICLES = 1_000

@@ -22,7 +22,7 @@ from sakuin_stream.worker.lanes.stateful import StatefulLane
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
 from sakuin_stream.worker.stages import wire
 from sakuin_stream.worker.stages.rejects import reject_message
-from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.batch import Batch
 from sakuin_stream.worker.transport.tail import first_record
 
 log = logging.getLogger(__name__)

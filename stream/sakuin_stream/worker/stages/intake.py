@@ -19,7 +19,7 @@ from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane, 
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
 from sakuin_stream.worker.stages import wire
 from sakuin_stream.worker.stages.rejects import reject_message
-from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.batch import Batch
 from sakuin_stream.worker.transport.tail import first_record
 
 log = logging.getLogger(__name__)

@@ -21,7 +21,7 @@ from sakuin_stream.worker.lanes.lane import (
 )
 from sakuin_stream.worker.lanes.stateful import StatefulLane
 from sakuin_stream.worker.stages.press import Press, public_partitions
-from sakuin_stream.worker.transport.driver import Batch
+from sakuin_stream.worker.transport.batch import Batch
 
 ARTICLES_PER_PAGE, ARTICLES_PER_FEEDBACK_RECORD = 4, 8
 """Rough costs, which turn the engine's batch size into the size of a job."""
@@ -77,7 +77,7 @@ class ListingLane(StatefulLane):
             await outlet.settle(self.press.restate)
         rested = time.monotonic() - self._drawn_at >= IDLE_SECONDS  # the clock changes pages too
         if (self.press.dirty or rested) and self._may_draw():
-            await self._publish(await context.engine.run(self._draw))
+            await self._publish(await context.engine.run(self._draw, brief=not self.press.dirty))
         unfinished = not outlet.holding and self.press.dirty
         if term is None or not (outlet.holding or unfinished):
             scope = term or context.generation.run
