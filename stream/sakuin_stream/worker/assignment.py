@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from aiokafka import TopicPartition
 
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.lanes.keeper import Keeper
-from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane
+from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Lane
 from sakuin_stream.worker.stages.index import IndexLane
 from sakuin_stream.worker.stages.intake import IntakeLane
 from sakuin_stream.worker.stages.listing import ListingLane

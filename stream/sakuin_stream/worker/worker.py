@@ -15,11 +15,11 @@ from sakuin_stream.kafka import BrokerError
 from sakuin_stream.worker.assignment import Assignment
 from sakuin_stream.worker.catalog_feed import CatalogFeed
 from sakuin_stream.worker.config import WorkerConfig
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.coordination.activation import Succession
 from sakuin_stream.worker.coordination.control import HEARTBEAT_SECONDS, Control, Heartbeat
 from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import Engine
-from sakuin_stream.worker.lanes.lane import Context
 from sakuin_stream.worker.serving.metrics import Metrics
 from sakuin_stream.worker.stages.index import IndexLane
 from sakuin_stream.worker.state_folder import drop_other_generations

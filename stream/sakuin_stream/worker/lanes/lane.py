@@ -2,21 +2,11 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from pathlib import Path
 
 from aiokafka import TopicPartition
 
-from sakuin.model import Model
 from sakuin_stream.kafka import GapError
-from sakuin_stream.worker.catalog_feed import CatalogFeed
-from sakuin_stream.worker.config import WorkerConfig
-from sakuin_stream.worker.coordination.control import Control
-from sakuin_stream.worker.coordination.generation import Generation
-from sakuin_stream.worker.engine import Engine
-from sakuin_stream.worker.serving.metrics import Metrics
-from sakuin_stream.worker.state_folder import generation_folder
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.transport.batch import Batch
 from sakuin_stream.worker.transport.tail import Offsets
 
@@ -27,25 +17,6 @@ RECORDS_PER_ARTICLE = 32
 
 class NotOwnerError(Exception):
     """The partition has gone to another worker."""
-
-
-@dataclass(frozen=True, slots=True)
-class Context:
-    """What the lanes of one worker share."""
-
-    config: WorkerConfig
-    model: Model
-    generation: Generation
-    engine: Engine
-    control: Control
-    catalog: CatalogFeed
-    metrics: Metrics
-    confirm: Callable[[Offsets], Awaitable[bool]]
-    """Asks the consumer group whether the partitions are still this worker's."""
-    backlogged: Callable[[], bool]
-
-    def folder(self, lane: str) -> Path:
-        return generation_folder(self.config.state, self.generation.name) / lane
 
 
 class Lane(ABC):

@@ -14,7 +14,8 @@ from aiokafka import TopicPartition
 
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.writer import Message, Writer
-from sakuin_stream.worker.lanes.lane import Context, Lane, NotOwnerError
+from sakuin_stream.worker.context import Context
+from sakuin_stream.worker.lanes.lane import Lane, NotOwnerError
 from sakuin_stream.worker.lanes.store import Store
 from sakuin_stream.worker.transport.tail import Offsets, open_tail, reached
 

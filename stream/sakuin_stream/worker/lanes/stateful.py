@@ -10,7 +10,8 @@ from collections.abc import Sequence
 
 from aiokafka import TopicPartition
 
-from sakuin_stream.worker.lanes.lane import Context, Lane, gap_error
+from sakuin_stream.worker.context import Context
+from sakuin_stream.worker.lanes.lane import Lane, gap_error
 from sakuin_stream.worker.lanes.outlet import Outlet
 from sakuin_stream.worker.lanes.store import Store, is_damage
 

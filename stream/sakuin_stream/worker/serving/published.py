@@ -7,7 +7,7 @@ from sakuin.index.database import scratch_database
 from sakuin.text import keyword_key
 from sakuin_stream.kafka import Record
 from sakuin_stream.web.host import Published
-from sakuin_stream.worker.lanes.lane import Context
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.lanes.store import CACHE_KIB
 from sakuin_stream.worker.transport.tail import Follower, Offsets
 

@@ -13,10 +13,11 @@ from sakuin.index.retrieval import WARM_TEXTS
 from sakuin.index.shard import ArticleShard, ShardOutput
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.writer import Message
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.coordination.control import cursor
 from sakuin_stream.worker.coordination.progress import SHARD_CATALOG
 from sakuin_stream.worker.engine import is_brief
-from sakuin_stream.worker.lanes.lane import IDLE_SECONDS, Context
+from sakuin_stream.worker.lanes.lane import IDLE_SECONDS
 from sakuin_stream.worker.lanes.outlet import Name
 from sakuin_stream.worker.lanes.stateful import StatefulLane
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects

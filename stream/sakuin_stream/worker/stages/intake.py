@@ -12,10 +12,11 @@ from sakuin.events import Article, Click, Edit, Keyword, parse_message
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.ordering import versioned
 from sakuin_stream.kafka.writer import Message
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.coordination.control import cursor
 from sakuin_stream.worker.coordination.generation import Generation
 from sakuin_stream.worker.engine import is_brief
-from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Context, Lane, gap_error
+from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Lane, gap_error
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
 from sakuin_stream.worker.stages import wire
 from sakuin_stream.worker.stages.rejects import reject_message

@@ -10,15 +10,11 @@ from aiokafka import TopicPartition
 
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.writer import Message
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.coordination.control import cursor
 from sakuin_stream.worker.coordination.progress import PAGE_CATALOG
 from sakuin_stream.worker.engine import is_brief
-from sakuin_stream.worker.lanes.lane import (
-    IDLE_SECONDS,
-    RECORDS_PER_ARTICLE,
-    Context,
-    NotOwnerError,
-)
+from sakuin_stream.worker.lanes.lane import IDLE_SECONDS, RECORDS_PER_ARTICLE, NotOwnerError
 from sakuin_stream.worker.lanes.stateful import StatefulLane
 from sakuin_stream.worker.stages.press import Press, public_partitions
 from sakuin_stream.worker.transport.batch import Batch

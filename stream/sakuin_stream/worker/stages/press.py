@@ -10,8 +10,8 @@ from sakuin.index.listings import Listings
 from sakuin.text import keyword_key
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.writer import Message
+from sakuin_stream.worker.context import Context
 from sakuin_stream.worker.coordination.generation import Generation
-from sakuin_stream.worker.lanes.lane import Context
 from sakuin_stream.worker.lanes.outlet import Name
 from sakuin_stream.worker.stages import wire
 from sakuin_stream.worker.stages.ledger import Ledger
