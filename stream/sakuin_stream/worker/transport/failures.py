@@ -1,9 +1,9 @@
 """Runs the event loop, and turns any task's failure into the one error that a user should see."""
 
-from collections.abc import Coroutine
+import asyncio
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
-import uvloop
 from aiokafka.errors import KafkaError
 
 from sakuin_stream.kafka import BrokerError
@@ -11,9 +11,12 @@ from sakuin_stream.kafka import BrokerError
 T = TypeVar("T")
 
 
-def run_plainly(main: Coroutine[Any, Any, T]) -> T:
+def run_plainly(
+    main: Coroutine[Any, Any, T], loop: Callable[[], asyncio.AbstractEventLoop] | None = None
+) -> T:
     try:
-        return uvloop.run(main)
+        with asyncio.Runner(loop_factory=loop) as runner:
+            return runner.run(main)
     except (ExceptionGroup, KafkaError) as caught:
         error: Exception = caught
     while isinstance(error, ExceptionGroup):
