@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from sakuin.events import Click
@@ -33,6 +34,8 @@ TOLERATED_DOUBLINGS = 0.5
 """Layouts differ in how fast attention falls, so this much of a lift may be position alone."""
 STEPS_PER_DOUBLING = 4
 DROP_LIFT, DROP_POSITION = 0.25, 10
+
+_page_key = lru_cache(maxsize=16_384)(keyword_key)
 
 
 class Feedback(NamedTuple):
@@ -81,13 +84,10 @@ def exposure_at(position: int) -> int:
 def feedback_from(clicks: Iterable[Click]) -> list[Feedback]:
     """One state for each page, article and reader. Clicks made elsewhere are left out."""
     states: dict[tuple[str, str, int], Feedback] = {}
-    keys: dict[str, str] = {}
     for click in clicks:
         if not click.keyword:
             continue
-        if click.keyword not in keys:
-            keys[click.keyword] = keyword_key(click.keyword)
-        key = keys[click.keyword]
+        key = _page_key(click.keyword)
         # The hash covers the page and article too, so that a reader cannot be followed across them.
         digest = hashlib.blake2b(f"{key}\0{click.item_id}\0{click.user_id}".encode(), digest_size=6)
         name = key, click.item_id, int.from_bytes(digest.digest())
