@@ -1,5 +1,6 @@
 """The options of a command that runs a worker."""
 
+import gc
 import hashlib
 import os
 import re
@@ -79,6 +80,7 @@ class Serving:
     ) -> None:
         """Be a worker until stopped."""
         signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing is open yet
+        gc.set_threshold(500_000)  # imports and the model make many objects, and little garbage
         from sakuin.model import Model
         from sakuin_stream.worker.config import WorkerConfig
         from sakuin_stream.worker.main import run_worker
