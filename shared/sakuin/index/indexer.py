@@ -1,9 +1,12 @@
 """The whole engine in one process."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
+
+from threadpoolctl import ThreadpoolController
 
 from sakuin.clicks.feedback import feedback_from
 from sakuin.errors import DataError
@@ -22,6 +25,14 @@ from sakuin.model import Model
 from sakuin.text import keyword_key
 
 _DEFAULTS = ListingSettings()
+_BLAS = ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """The products are small, so BLAS's other threads would only spin between them."""
+    with _BLAS.limit(limits=1):
+        yield
 
 
 class Indexer:
@@ -64,6 +75,7 @@ class Indexer:
     def close(self) -> None:
         self._db.close()
 
+    @_on_one_thread()
     def add(self, articles: Source) -> list[Listing]:
         """Add or update articles."""
         records = in_order(read_articles(articles), self._records)
@@ -113,6 +125,7 @@ class Indexer:
         tags = self._shard.restate([article_id]).tags[article_id]
         return tags.tags if tags else ()
 
+    @_on_one_thread()
     def search(self, phrase: str, limit: int = 20) -> Listing:
         """A listing for any phrase, from the likeliest candidates. No keyword is made."""
         known = self._catalog.keywords.get(keyword_key(phrase))
@@ -121,6 +134,7 @@ class Indexer:
             items = tuple(replace(item, reason="similar") for item in self._search(other, limit))
         return Listing(keyword=phrase, model=self._model.id, items=items)
 
+    @_on_one_thread()
     def related(self, article: str | Article | dict[str, Any], limit: int = 10) -> tuple[Item, ...]:
         """Articles like the one with this id, or like one that was never added."""
         is_record = isinstance(article, Article | dict)
@@ -128,6 +142,7 @@ class Indexer:
         matches = queries.related(self._model, self._warm_shards(), asked, limit)
         return queries.order(matches, self._catalog, self._settings, self._clock(), limit)
 
+    @_on_one_thread()
     def explain(self, keyword: str, article_id: str) -> Explanation:
         """Why an article is on a keyword's page, or at which step it fell out."""
         key, article = self._live_key(keyword), self._stored(article_id)
@@ -140,6 +155,7 @@ class Indexer:
         found = queries.search(self._model, self._warm_shards(), keyword, settings.min_score, limit)
         return queries.order(found, self._catalog, settings, self._clock(), limit, key)
 
+    @_on_one_thread()
     def _set_catalog(self, catalog: Catalog) -> list[Listing]:
         self._catalog = catalog
         self._listings.set_catalog(catalog)
