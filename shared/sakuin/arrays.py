@@ -5,8 +5,7 @@ vectors are rounded to small whole numbers, whose products float32 adds up exact
 Sparse products need no such care: SciPy works through them one row at a time.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -66,10 +65,11 @@ def with_data(matrix: Sparse, data: NDArray[np.generic]) -> Sparse:
     return Sparse((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def unit_sparse_rows(matrix: Sparse) -> Sparse:
-    rows = row_of_entries(matrix)
-    norms = np.sqrt(np.bincount(rows, np.square(matrix.data), matrix.shape[0]))
-    return with_data(matrix, (matrix.data / norms[rows]).astype(np.float32))
+def unit_sparse_rows(matrix: Sparse, data: Floats | None = None) -> Sparse:
+    """`data` stands in for the matrix's own values."""
+    rows, data = row_of_entries(matrix), matrix.data if data is None else data
+    norms = np.sqrt(np.bincount(rows, np.square(data), matrix.shape[0]))
+    return with_data(matrix, (data / norms[rows]).astype(np.float32))
 
 
 def largest(values: NDArray[np.floating], count: int) -> Rows:
@@ -92,8 +92,8 @@ def from_rows(columns: Sequence[Rows], values: Sequence[Floats], width: int) -> 
     return Sparse((data, indices, bounds), shape=(len(columns), width))
 
 
-def dense_rows(matrix: Sparse) -> Iterator[Floats]:
-    for start, end in pairwise(matrix.indptr.tolist()):
-        row = np.zeros(matrix.shape[1], np.float32)
-        row[matrix.indices[start:end]] = matrix.data[start:end]
-        yield row
+def dense_row(matrix: Sparse, number: int) -> Floats:
+    entries = slice(*matrix.indptr[number : number + 2])
+    row = np.zeros(matrix.shape[1], np.float32)
+    row[matrix.indices[entries]] = matrix.data[entries]
+    return row

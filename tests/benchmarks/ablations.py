@@ -1,6 +1,6 @@
 """What each part of the method adds, on a split of a task's training files.
 
-    python -m tests.benchmarks.ablations FOLDER [--seeds N]
+    python -m tests.benchmarks.ablations FOLDER [--seeds N] [--abstracts]
 
 FOLDER holds train.jsonl, keywords.txt and perhaps clicks.jsonl. No gold is read.
 """
@@ -21,15 +21,15 @@ from sakuin.training import TrainConfig
 from sakuin.training.corpus import read_corpus
 from sakuin.training.examples import join
 from sakuin.training.pipeline import finish, lay_groundwork
-from tests.benchmarks.dev_tasks import dev_task
+from tests.benchmarks.dev_tasks import abstracts_task, dev_task
 
 
 def plus(*names):
     return {"features": (*DEFAULT_FEATURES, *names)}
 
 
-def minus(name):
-    return {"features": tuple(other for other in DEFAULT_FEATURES if other != name)}
+def minus(*names):
+    return {"features": tuple(other for other in DEFAULT_FEATURES if other not in names)}
 
 
 RERANKERS = {
@@ -40,6 +40,8 @@ RERANKERS = {
     "Boltzmann, T = ∞": {"temperature": np.inf},
     "no roots": minus("roots"),
     "no regions": minus("region"),
+    "no prominence or length": minus("prominence", "length"),
+    "no appeal": minus("appeal"),
     "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
     "+ Tversky": plus("tversky"),
     **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},
@@ -85,7 +87,11 @@ def variants(task, seed):
         yield f"{feature} alone", replace(model, reranker=Blend(groundwork, (feature,)))
     with mock.patch("sakuin.embedding.projection._SCDV_ENERGY", 0):
         yield "no SCDV in the projection", finish(ground(), config)
+    with mock.patch("sakuin.embedding.projection._FRAGMENTS_WEIGHT", 0):
+        yield "no fragments", finish(ground(), config)
     if task.clicks:
+        with mock.patch("sakuin.ranking.naming._KIN_WEIGHT", 0):
+            yield "no kin", finish(ground(), config)
         yield "random walks for ALS", finish(ground(reader_space="walks"), config)
         yield "no clicks", finish(ground(clicks=()), config)
 
@@ -94,8 +100,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--abstracts", action="store_true", help="judge by hidden sentences")
     args = parser.parse_args()
-    task, results = dev_task(args.folder), defaultdict(list)
+    task = (abstracts_task if args.abstracts else dev_task)(args.folder)
+    results = defaultdict(list)
     for seed in range(args.seeds):
         for name, model in variants(task, seed):
             scores = scores_of(model, task)

@@ -126,17 +126,25 @@ def _by_readers(articles, keywords, clicks):
 
 
 def abstracts_task(folder):
-    """The articles that have a body are held out, and shown by their titles alone.
+    """Real labels, which owe nothing to readers: the words in a hidden third of each abstract.
 
-    One is relevant if its body has the keyword's stem twice: a label that owes nothing to readers.
+    Two in three of the articles with a body are held out. Most show their title alone, and the
+    others also the rest of their abstract.
     """
     articles = list(read_articles(folder / "train.jsonl"))
     keywords = list(read_keywords(folder / "keywords.txt"))
-    train, held = [one for one in articles if not one.body], [one for one in articles if one.body]
-    in_title = _stem_counts([one.title for one in held], keywords)
-    in_body = _stem_counts([one.body for one in held], keywords)
-    cold, clicks = [replace(one, body="") for one in held], read_clicks(folder / "clicks.jsonl")
-    return Task(train, keywords, list(clicks), cold, in_body >= 2, in_body == 1, in_title > 0)
+    held = [one for n, one in enumerate(one for one in articles if one.body) if n % 3]
+    cold, hidden = [], []
+    for number, one in enumerate(held):
+        sentences = re.split(r"(?<=\.) ", one.body)
+        hidden.append(" ".join(sentences[::3]))
+        del sentences[::3]
+        cold.append(replace(one, body="" if number % 5 else " ".join(sentences)))
+    named = _stem_counts([f"{one.title} {one.body}" for one in cold], keywords) > 0
+    relevant, ids = _stem_counts(hidden, keywords) > 0, {one.id for one in held}
+    train = [one for one in articles if one.id not in ids]
+    clicks = list(read_clicks(folder / "clicks.jsonl"))
+    return Task(train, keywords, clicks, cold, relevant, np.zeros_like(named), named)
 
 
 def _stem_counts(texts, keywords):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sakuin.arrays import Floats, Sparse, saturate, unit_sparse_rows, with_data
+from sakuin.arrays import Floats, Sparse, saturate, unit_sparse_rows
 from sakuin.text import Documents
 
 TITLE_WEIGHT = 3
@@ -39,5 +39,4 @@ def weigh_terms(counts: Sparse, idf: Floats) -> Sparse:
 
     Repeats count for less and less. Unlike a log, a root is the same on every machine.
     """
-    saturated = np.sqrt(saturate(counts.data, 4))
-    return unit_sparse_rows(with_data(counts, saturated * idf[counts.indices]))
+    return unit_sparse_rows(counts, np.sqrt(saturate(counts.data, 4)) * idf[counts.indices])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,6 +27,12 @@ class Candidates:
     standing: Standing
     profiles: Profiles
     landmarks: Floats
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """Of each pair's article, in terms."""
+        lengths: Floats = self.texts.counts.sum(axis=1)[self.pairs.article]
+        return lengths
 
     def features(self, names: Sequence[str]) -> Floats:
         """Pairs × features."""
@@ -75,9 +81,9 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "region": _region,
     "roots": lambda c: saturate(c.pairs.roots, 2),
     "prominence": lambda c: prominence(
-        np.maximum(c.pairs.roots, TITLE_WEIGHT * c.pairs.in_title + c.pairs.in_body),
-        c.texts.counts.sum(axis=1)[c.pairs.article],
+        np.maximum(c.pairs.roots, TITLE_WEIGHT * c.pairs.in_title + c.pairs.in_body), c.lengths
     ),
+    "length": lambda c: saturate(c.lengths, 50),
     "appeal": lambda c: c.texts.appeal[c.pairs.article],
     "scdv": _scdv_products,
     **{f"scdv_{band}": partial(_scdv_band, band=band) for band in range(_SCDV_BANDS)},
@@ -106,6 +112,7 @@ DEFAULT_FEATURES = (
     "in_body",
     "earliness",
     "support",
+    "length",
     "appeal",
 )
 """The rest are left out because they did not help (docs/benchmarks.md)."""

@@ -1,7 +1,5 @@
 """A keyword's profile proper: the terms that give its articles away when it goes unnamed."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from sakuin.arrays import Floats, Rows, Sparse, largest
@@ -11,7 +9,7 @@ KEPT_TERMS = 500
 _FITTED_TERMS = 2000
 _PENALTY = 2.0
 _STEPS = 6
-_WINDOW = 2
+_BESIDE = np.array([-2, -1, 1, 2])
 _NEARNESS_BONUS = 1.5
 
 
@@ -50,14 +48,17 @@ class TermFitter:
         return chosen[kept], weights[kept]
 
 
-def nearness(tokens: Rows, own_terms: Sequence[Rows], vocabulary_size: int) -> Iterator[Floats]:
-    """For each keyword, by term: the root of the share of its uses that are next to the keyword."""
-    uses = np.bincount(tokens, minlength=vocabulary_size)
-    places = np.split(np.argsort(tokens, kind="stable"), np.cumsum(uses))
-    steps = np.array([step for step in range(-_WINDOW, _WINDOW + 1) if step])
-    damped = (uses + 3).astype(np.float32)
-    for own in own_terms:
-        here = np.concatenate([places[-1], *(places[term] for term in own)])
-        beside = tokens.take(here[:, None] + steps, mode="clip").ravel()
-        times = np.bincount(beside, minlength=vocabulary_size).astype(np.float32)
-        yield np.sqrt(np.minimum(times / damped, 1))
+class Nearness:
+    """Which terms stand next to which, in some running text."""
+
+    def __init__(self, tokens: Rows, vocabulary_size: int) -> None:
+        uses = np.bincount(tokens, minlength=vocabulary_size)
+        self._tokens, self._damped = tokens, (uses + 3).astype(np.float32)
+        self._places = np.split(np.argsort(tokens, kind="stable"), np.cumsum(uses))
+
+    def to(self, own: Rows) -> Floats:
+        """By term: the root of the share of its uses that are next to one of `own`."""
+        here = np.concatenate([self._places[-1], *(self._places[term] for term in own)])
+        beside = self._tokens.take(here[:, None] + _BESIDE, mode="clip").ravel()
+        times = np.bincount(beside, minlength=len(self._damped)).astype(np.float32)
+        return np.sqrt(np.minimum(times / self._damped, 1))

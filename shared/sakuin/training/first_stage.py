@@ -1,16 +1,17 @@
 """Fitting the projection and the profiles, on all of the corpus or on part of it."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sakuin.arrays import LENGTH, Floats, Rows, Sparse, dense_rows, from_rows
+from sakuin.arrays import LENGTH, Floats, Rows, Sparse, dense_row, from_rows
 from sakuin.embedding.projection import Projection, train_projection
 from sakuin.embedding.texts import Texts
 from sakuin.ranking.profiles import Profiles
 from sakuin.ranking.sample import Sample
-from sakuin.ranking.term_weights import TermFitter, nearness
+from sakuin.ranking.term_weights import Nearness, TermFitter
 from sakuin.text import Mentions
 from sakuin.training.corpus import Corpus
 
@@ -51,15 +52,19 @@ class FirstStage:
     profiles: Profiles
 
 
-def fit_part(corpus: Corpus, articles: Rows, keywords: Rows) -> Part:
+def fit_part(corpus: Corpus, articles: Rows, keywords: Rows, pool: Executor) -> Part:
     """This needs no word vectors, so it can run while they are trained."""
     documents, width = corpus.documents, corpus.counts.shape[1]
     included = np.isin(np.arange(len(documents)), articles)
     tokens = documents.tokens[np.repeat(included, np.diff(documents.offsets))]
-    own = [corpus.namings[keyword].terms for keyword in keywords]
     targets = corpus.clues.targets[articles].T.tocsr()[keywords]
-    fitter = TermFitter(corpus.terms[articles])
-    fits = list(map(fitter.fit, dense_rows(targets), own, nearness(tokens, own, width)))
+    fitter, nearness = TermFitter(corpus.terms[articles]), Nearness(tokens, width)
+
+    def fit(row: int) -> tuple[Rows, Floats]:
+        own = corpus.namings[keywords[row]].terms
+        return fitter.fit(dense_row(targets, row), own, nearness.to(own))
+
+    fits = list(pool.map(fit, range(len(keywords))))
     weights = from_rows([terms for terms, _ in fits], [values for _, values in fits], width)
     return Part(articles, keywords, targets, weights)
 

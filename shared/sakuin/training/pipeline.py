@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from sakuin.arrays import Floats, Sparse, quantise
 from sakuin.clicks.space import READER_SPACES
+from sakuin.cores import usable_cores
 from sakuin.embedding.scdv import Scdv, train_scdv
 from sakuin.embedding.terms import weigh_terms
 from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix, titles_of
@@ -91,7 +92,7 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
     # The thread limit holds only for libraries that are loaded. Threaded sums are not repeatable.
     for library in ("gensim", "sklearn.mixture"):
         importlib.import_module(library)
-    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(usable_cores()) as pool:
         step(1)
         vocabulary = corpus.analyzer.vocabulary
         words = pool.submit(
@@ -103,7 +104,7 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
             seed,
             corpus.analyzer.labels,
         )
-        parts = _fit_parts(corpus, random)
+        parts = _fit_parts(corpus, random, pool)
         space = READER_SPACES[config.reader_space]
         goals = build_goals(corpus.clues.targets, corpus.terms, corpus.clues.reads, space, seed)
         scdv = train_scdv(words.result(), corpus.idf, corpus.counts, corpus.own_terms, seed)
@@ -136,13 +137,13 @@ def finish(groundwork: Groundwork, config: TrainConfig) -> Model:
         )
 
 
-def _fit_parts(corpus: Corpus, random: np.random.Generator) -> list[Part]:
+def _fit_parts(corpus: Corpus, random: np.random.Generator, pool: Executor) -> list[Part]:
     """The whole corpus, and then the corpus less each fold."""
     articles, keywords = np.arange(len(corpus.documents)), np.arange(len(corpus.keywords))
     some = np.sort(random.permutation(np.unique(corpus.mentions.keyword))[:_FOLD_KEYWORDS])
     fold = random.permutation(articles) % _FOLDS
-    rests = [fit_part(corpus, articles[fold != number], some) for number in range(_FOLDS)]
-    return [fit_part(corpus, articles, keywords), *rests]
+    rests = [fit_part(corpus, articles[fold != number], some, pool) for number in range(_FOLDS)]
+    return [fit_part(corpus, articles, keywords, pool), *rests]
 
 
 def _prepare(
