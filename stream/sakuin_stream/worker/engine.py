@@ -1,13 +1,12 @@
 """Where all indexing runs, one job at a time. Long jobs have a thread, so the loop stays free."""
 
 import asyncio
+import heapq
 import itertools
 import math
-import queue
-import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from sakuin_stream.kafka import Record
@@ -21,12 +20,12 @@ QUIET_SECONDS = 10
 IDLE_SECONDS = 0.2
 
 BRIEF_BYTES = 64 << 10
-
 BRIEF_JOBS_A_TURN = 4
 """How many brief jobs may go ahead of each long one."""
 
-_Job = tuple[float, int, Future[Any], Callable[[], Any]]
-"""When it is due, its ticket, its result and its function."""
+LULL_TURNS, LULL_TURN_SECONDS = 6, 0.000_1
+"""A lull is this many turns of the loop in a row, each shorter than this."""
+LULL_PATIENCE_SECONDS = 0.05
 
 
 def is_brief(records: Sequence[Record]) -> bool:
@@ -43,13 +42,13 @@ class Engine:
     """
 
     def __init__(self) -> None:
-        self._jobs: queue.PriorityQueue[_Job] = queue.PriorityQueue()
+        self._thread = ThreadPoolExecutor(1, "engine")
+        self._busy = False
+        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []  # a heap, by when due
+        self._tickets = itertools.count()
         self._now = 0.0
         self._last_due = {True: 0.0, False: 0.0}  # by whether the job is brief
-        self._tickets = itertools.count()
-        self._turn = threading.Lock()
         self._last_query = self._last_records = -math.inf
-        threading.Thread(target=self._serve, name="engine", daemon=True).start()
 
     @property
     def batch_size(self) -> int:
@@ -66,43 +65,57 @@ class Engine:
         self._last_records = time.monotonic()
 
     async def run(self, function: Callable[..., T], *arguments: Any, brief: bool = False) -> T:
-        """A `brief` job goes ahead, so that an article queues behind others' scoring only once.
-
-        If the engine is free it runs right here: changing threads would cost as much as the job.
-        """
-        if brief and self._jobs.empty() and self._turn.acquire(blocking=False):
-            try:
-                return _call(function, *arguments)
-            finally:
-                self._turn.release()
+        """A `brief` job runs on the loop: to share Python with it would cost as much as the job."""
         length = 1 if brief else BRIEF_JOBS_A_TURN
         due = self._last_due[brief] = max(self._last_due[brief], self._now) + length
-        return await self._submit(due, lambda: function(*arguments))
+        await self._take_turn(due)
+        if not brief:
+            return await self._on_thread(function, *arguments)
+        try:
+            return _call(function, *arguments)
+        finally:
+            self._pass_turn()
 
     async def query(self, function: Callable[..., T], *arguments: Any) -> T:
         self._last_query = time.monotonic()
-        return await self._submit(-math.inf, lambda: function(*arguments))
+        await self._take_turn(-math.inf)
+        return await self._on_thread(function, *arguments)
 
-    def _submit(self, due: float, job: Callable[[], T]) -> asyncio.Future[T]:
-        future: Future[T] = Future()
-        self._jobs.put((due, next(self._tickets), future, job))
-        return asyncio.wrap_future(future)
+    async def lull(self) -> None:
+        """Let the loop finish what it has in hand, unless that takes long or the engine is busy.
 
-    def _serve(self) -> None:
-        while True:
-            self._run(*self._jobs.get())
+        A request to Kafka takes about ten turns of the loop. With a brief job at every turn, it
+        would take as long as ten jobs, and articles would pile up between the stages.
+        """
+        quiet, deadline = 0, time.monotonic() + LULL_PATIENCE_SECONDS
+        while quiet < LULL_TURNS and not self._busy and (began := time.monotonic()) < deadline:
+            await asyncio.sleep(0)
+            quiet = quiet + 1 if time.monotonic() - began < LULL_TURN_SECONDS else 0
 
-    def _run(self, due: float, _ticket: int, future: Future[T], job: Callable[[], T]) -> None:
-        self._now = max(self._now, due)
-        if not future.set_running_or_notify_cancel():
-            return
-        try:
-            with self._turn:
-                result = _call(job)
-        except Exception as error:
-            future.set_exception(error)
-        else:
-            future.set_result(result)
+    async def _take_turn(self, due: float) -> None:
+        if self._busy:
+            turn = asyncio.get_running_loop().create_future()
+            heapq.heappush(self._waiting, (due, next(self._tickets), turn))
+            try:
+                await turn
+            except asyncio.CancelledError:
+                if not turn.cancelled():  # it had just been given the turn
+                    self._pass_turn()
+                raise
+        self._busy, self._now = True, max(self._now, due)
+
+    def _pass_turn(self, *_: object) -> None:
+        while self._waiting:
+            if not (turn := heapq.heappop(self._waiting)[2]).cancelled():
+                turn.set_result(None)
+                return
+        self._busy = False
+
+    def _on_thread(self, function: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        """The turn ends with the job, even if its caller is cancelled before."""
+        job = asyncio.get_running_loop().run_in_executor(self._thread, _call, function, *arguments)
+        job.add_done_callback(self._pass_turn)
+        return asyncio.shield(job)
 
 
 def _call(function: Callable[..., T], *arguments: Any) -> T:

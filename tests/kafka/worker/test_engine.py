@@ -46,6 +46,30 @@ def test_a_stream_of_brief_jobs_does_not_starve_a_long_one():
     assert 0 < done.index("long") <= BRIEF_JOBS_A_TURN
 
 
+def test_a_cancelled_job_keeps_its_turn_until_it_ends_and_one_that_waits_is_dropped():
+    done = []
+
+    async def main():
+        engine, begun, gate = Engine(), threading.Event(), threading.Event()
+        running = asyncio.create_task(
+            engine.run(lambda: (begun.set(), gate.wait(), done.append(1)))
+        )
+        waiting = asyncio.create_task(engine.run(done.append, "dropped"))
+        await asyncio.to_thread(begun.wait)
+        last = asyncio.create_task(
+            engine.run(lambda: done.append(2) or threading.get_ident(), brief=True)
+        )
+        running.cancel()
+        waiting.cancel()
+        await asyncio.wait([running, waiting])
+        gate.set()
+        assert await last == threading.get_ident()
+        await engine.run(done.append, 3)
+
+    asyncio.run(main())
+    assert done == [1, 2, 3]
+
+
 def test_a_brief_job_runs_in_place_and_its_panic_is_an_ordinary_error():
     class Panic(BaseException):
         pass
