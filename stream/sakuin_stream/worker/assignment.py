@@ -15,6 +15,7 @@ from sakuin_stream.worker.lanes.lane import RECORDS_PER_ARTICLE, Lane
 from sakuin_stream.worker.stages.index import IndexLane
 from sakuin_stream.worker.stages.intake import IntakeLane
 from sakuin_stream.worker.stages.listing import ListingLane
+from sakuin_stream.worker.stages.rounds import Rounds
 from sakuin_stream.worker.transport.batch import Batch
 from sakuin_stream.worker.transport.driver import Driver
 from sakuin_stream.worker.transport.tail import Offsets
@@ -44,6 +45,7 @@ class Assignment:
             "listing": generation.page_sources,
         }.items():
             self.driver.agent(name, {each: generation.counts[each] for each in topics})
+        self._rounds = Rounds(context.engine, context.metrics.note_unknown_share)
         self._keepers: dict[str, Keeper] = {}
         self._by_partition: dict[TopicPartition, Keeper] = {}
         self._runs: dict[str, asyncio.Task[None]] = {}
@@ -130,7 +132,7 @@ class Assignment:
     def _plan(self, partition: TopicPartition) -> tuple[str, Callable[[], Lane]]:
         context, (topic, number) = self.context, partition
         if topic == context.generation.versions:
-            return f"index-{number}", partial(IndexLane, context, number)
+            return f"index-{number}", partial(IndexLane, context, number, self._rounds)
         if topic in context.generation.page_sources:
             return f"listings-{number}", partial(ListingLane, context, number)
         kind = topic.rpartition(".")[2]

@@ -252,10 +252,10 @@ POISON = """
 import os, signal
 from sakuin.index.shard import ArticleShard
 apply = ArticleShard.apply
-def poisoned(self, records):
+def poisoned(self, records, ready):
     if any(record.article.id == "poison" for record in records):
         {}
-    return apply(self, records)
+    return apply(self, records, ready)
 ArticleShard.apply = poisoned
 """
 

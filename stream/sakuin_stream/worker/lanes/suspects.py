@@ -6,6 +6,7 @@ import sqlite3
 import struct
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,18 +58,25 @@ class Suspects:
             if stop < len(records):
                 yield records[stop : (start := stop + 1)]
 
+    def suspected(self, step: Sequence[Record]) -> bool:
+        return bool(self._spans and self._suspects_among(step))
+
     def convicted(self, step: Sequence[Record]) -> bool:
         return len(step) == 1 and self._strikes[_mark(step[0])] >= STRIKES
 
     def attempt(self, function: Callable[[Sequence[Record]], T], step: Sequence[Record]) -> T:
+        with self.in_hand(step):
+            return function(step)
+
+    @contextmanager
+    def in_hand(self, step: Sequence[Record]) -> Iterator[None]:
         os.pwrite(self._note, _NOTE.pack(step[0].offset, step[-1].offset, _mark(step[0])), 0)
         try:
-            result = function(step)
+            yield
         except (sqlite3.OperationalError, OSError):  # a full or failing disk is no record's fault
             os.pwrite(self._note, _IDLE, 0)
             raise
         os.pwrite(self._note, _IDLE, 0)
-        return result
 
     def close(self) -> None:
         os.close(self._note)

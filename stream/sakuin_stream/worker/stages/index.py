@@ -2,15 +2,18 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from aiokafka import TopicPartition
 
 from sakuin.events import to_json
 from sakuin.index.retrieval import WARM_TEXTS
+from sakuin.index.scoring import Scored
 from sakuin.index.shard import ArticleShard, ShardOutput
+from sakuin.index.versions import Versioned
 from sakuin_stream.kafka import Record
 from sakuin_stream.kafka.writer import Message
 from sakuin_stream.worker.context import Context
@@ -23,6 +26,7 @@ from sakuin_stream.worker.lanes.stateful import StatefulLane
 from sakuin_stream.worker.lanes.suspects import CONVICTION, Suspects
 from sakuin_stream.worker.stages import wire
 from sakuin_stream.worker.stages.rejects import reject_message
+from sakuin_stream.worker.stages.rounds import Rounds, Share
 from sakuin_stream.worker.transport.batch import Batch
 from sakuin_stream.worker.transport.tail import first_record
 
@@ -35,14 +39,19 @@ WARM_PAUSE_SECONDS = 0.1
 MAX_BACKDATING_MS = 600_000
 
 
+def _versions(records: Sequence[Record]) -> list[Versioned]:
+    return [wire.read_version(record.value or b"") for record in records]
+
+
 class IndexLane(StatefulLane):
     shard: ArticleShard
 
-    def __init__(self, context: Context, number: int) -> None:
+    def __init__(self, context: Context, number: int, rounds: Rounds) -> None:
         generation = context.generation
         self.number, self._input = number, TopicPartition(generation.versions, number)
         outputs = generation.partitions(generation.matches)
         super().__init__(context, f"index-{number}", [self._input], outputs)
+        self._rounds = rounds
         self._scanning = False
         self._skipped_at = self._saved_at = time.monotonic()
         self._saved = 0
@@ -67,10 +76,7 @@ class IndexLane(StatefulLane):
             if self._suspects.convicted(step):
                 await self._reject(step[0])
             else:
-                since = max(step[0].timestamp, int(1000 * time.time()) - MAX_BACKDATING_MS)
-                await self._emit(
-                    self._suspects.attempt, self._apply, step, timestamp=since, brief=is_brief(step)
-                )
+                await self._index(step)
             self.pulse()
         self.positions[self._input] = batch.end
 
@@ -99,6 +105,20 @@ class IndexLane(StatefulLane):
             self.shard.retrieval.save(self.store.folder)
         self._saved, self._saved_at = self.shard.store.last, time.monotonic()
 
+    async def _index(self, step: Sequence[Record]) -> None:
+        suspects, brief = self._suspects, is_brief(step)
+        ready: Mapping[str, Scored] = {}
+        if brief and not suspects.suspected(step):
+            share = Share(
+                self.shard.scorer,
+                read=lambda: [version.article for version in _versions(step)],
+                in_hand=lambda: suspects.in_hand(step),
+            )
+            ready = await self._rounds.score(share)
+        since = max(step[0].timestamp, int(1000 * time.time()) - MAX_BACKDATING_MS)
+        apply = partial(self._apply, ready)
+        await self._emit(suspects.attempt, apply, step, timestamp=since, brief=brief)
+
     async def _keep_house(self) -> None:
         context, shard, now = self.context, self.shard, time.monotonic()
         if now - self._skipped_at > SKIP_AHEAD_SECONDS:
@@ -114,6 +134,7 @@ class IndexLane(StatefulLane):
         engine, retrieval = self.context.engine, self.shard.retrieval
         if retrieval.behind < (1 if engine.idle else WARM_TEXTS) or self.context.backlogged():
             return IDLE_SECONDS
+        await engine.lull()
         await engine.run(retrieval.warm, brief=True)
         return 0 if engine.idle else WARM_PAUSE_SECONDS
 
@@ -169,9 +190,10 @@ class IndexLane(StatefulLane):
             self._saved = self.shard.store.last - self.shard.retrieval.behind
         self._scanning = self.shard.scanning
 
-    def _apply(self, records: Sequence[Record]) -> ShardOutput:
-        output = self.shard.apply([wire.read_version(record.value or b"") for record in records])
-        self.context.metrics.note_unknown_share(self.shard.unknown_share, len(output.tags))
+    def _apply(self, ready: Mapping[str, Scored], records: Sequence[Record]) -> ShardOutput:
+        output = self.shard.apply(_versions(records), ready)
+        scored_here = len(output.tags.keys() - ready.keys())
+        self.context.metrics.note_unknown_share(self.shard.unknown_share, scored_here)
         return output
 
     def _restate(self, names: list[Name]) -> dict[Name, bytes | None]:
