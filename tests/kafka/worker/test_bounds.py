@@ -1,6 +1,8 @@
 """Neither a backlog nor a long life makes the worker or its topics grow."""
 
+import re
 import shutil
+import signal
 from contextlib import ExitStack
 
 import psutil
@@ -40,6 +42,37 @@ def test_a_backlog_does_not_grow_memory(cluster, connection, story, start):
     story.check(cluster)
     print(f"\n300 MB backlog: memory grew by {(peak - at_rest) // MEGABYTE} MB")
     assert peak - at_rest < 100 * MEGABYTE
+
+
+# With no collector, only what nothing refers to is freed. SIGUSR1 renews every lane.
+COUNT_LOADED = """
+import gc, signal, sys
+from sakuin.index.listings import Listings
+from sakuin.index.neighbours import Neighbours
+from sakuin_stream.worker.lanes.keeper import Keeper
+gc.disable()
+gc.collect = gc.freeze = lambda *_: None
+def alive(kind):
+    return [each for each in gc.get_objects() if type(each) is kind]
+signal.signal(signal.SIGUSR1, lambda *_: [keeper.renew() for keeper in alive(Keeper)])
+def count(*_):
+    print("loaded", len(alive(Neighbours)), len(alive(Listings)), file=sys.stderr, flush=True)
+signal.signal(signal.SIGUSR2, count)
+"""
+
+
+def test_a_lane_that_is_replaced_frees_its_indexes_and_pages(cluster, story, start):
+    story.tell(cluster)
+    worker = start(preamble=COUNT_LOADED).wait_caught_up()
+    worker.process.send_signal(signal.SIGUSR1)
+    for pattern, lane in ("*.matches", "index"), ("listings", "listings"):
+        with configure(cluster, pattern, {"max.message.bytes": 100}):
+            story.tell(cluster)
+            until(lambda n=lane: any(n in each["lane"] for each in worker.events("Lane failed")))
+        worker.wait_caught_up()
+    worker.wait_ready().process.send_signal(signal.SIGUSR2)
+    assert until(lambda: re.findall(r"loaded (\d+) (\d+)\n", worker.log())) == [("2", "2")]
+    story.check(cluster)
 
 
 def test_internal_topics_compact_to_all_that_a_rebuild_needs(cluster, connection, story, start):

@@ -5,6 +5,7 @@ import logging
 import math
 import sqlite3
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
 
@@ -93,6 +94,7 @@ class Keeper:
                     self._failing_since, delay = time.monotonic(), FIRST_RETRY_SECONDS
                 suspect = not isinstance(failure, _KAFKA_FAILURES)
                 self._report(failure)
+                traceback.clear_frames(failure.__traceback__)  # they may hold a whole shard
                 self._woken.clear()
                 await self._sleep(delay)
                 delay = min(2 * delay, LAST_RETRY_SECONDS)

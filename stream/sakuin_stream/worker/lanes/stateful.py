@@ -18,7 +18,9 @@ from sakuin_stream.worker.lanes.store import Store, is_damage
 # No output waits for a commit, so a longer gap only leaves more to replay after a crash. A commit
 # holds up its lane while it writes each changed page once, so rare ones cost less in all.
 COMMIT_SECONDS = 10
-IDLE_COMMIT_SECONDS = 60
+PAUSE_HASTE = 5
+"""While no records come, a commit holds up nothing, and is due this many times as soon."""
+UNCHANGED_COMMIT_SECONDS = 60
 
 
 def _commit_gap() -> float:
@@ -54,11 +56,16 @@ class StatefulLane(Lane):
     async def start(self) -> None:
         """Finish opening, now that the store and the outlet are there."""
 
+    @abstractmethod
+    def unload(self) -> None:
+        """On the engine: free what `start` loaded, if it did, before a successor loads its own."""
+
     async def open(self, *, after_failure: bool) -> None:
         context, run = self.context, self.context.engine.run
         # Runs even if the opening below is cancelled, and after it, as the engine keeps order.
         self._cleanup.push_async_callback(run, self._close_store)
         await run(self._open_store, after_failure)
+        self._cleanup.push_async_callback(run, self.unload)
         self._cleanup.push_async_callback(self.outlet.release)
         starts = await context.control.bounds.starts(self._inputs)
         ends = await context.control.bounds.ends(self._inputs)
@@ -88,9 +95,10 @@ class StatefulLane(Lane):
     async def commit_if_due(self) -> None:
         """Call this only when all output is acknowledged."""
         context, db = self.context, self.store.db
-        changed = db.total_changes != self._committed_changes
-        waited = time.monotonic() - self._committed_at
-        if waited < (self._commit_gap if changed else IDLE_COMMIT_SECONDS):
+        gap = self._commit_gap / (PAUSE_HASTE if context.engine.idle else 1)
+        if db.total_changes == self._committed_changes:
+            gap = UNCHANGED_COMMIT_SECONDS
+        if time.monotonic() - self._committed_at < gap:
             return
         await context.engine.run(self.store.note_offsets, brief=True)
         await asyncio.to_thread(self.store.commit)  # off the engine, so only this lane waits

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -98,6 +99,10 @@ class IndexLane(StatefulLane):
                 self.cursors[cursor(run, SHARD_CATALOG, self.number)] = self.edition.position
         await self._keep_house()
         return min(await self._warm(), 0 if busy else IDLE_SECONDS)
+
+    def unload(self) -> None:
+        with suppress(AttributeError):
+            del self.shard
 
     def checkpoint(self) -> None:
         super().checkpoint()

@@ -5,6 +5,7 @@ It alone writes to the public topics, and only while its generation is the activ
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from aiokafka import TopicPartition
 
@@ -115,6 +116,10 @@ class ListingLane(StatefulLane):
             self._waiting_since = None
 
     # The rest runs on the engine.
+
+    def unload(self) -> None:
+        with suppress(AttributeError):
+            del self.press
 
     def _step(self, records: Sequence[Record], draw: bool) -> list[Message]:
         """One job for both, so that pages do not queue again behind other lanes' work."""

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from aiokafka import TopicPartition
 
@@ -24,6 +25,10 @@ def public_partitions(generation: Generation, number: int) -> tuple[TopicPartiti
     return TopicPartition(topics.listings, number), tags
 
 
+def _is_of(generation: Generation, number: int, key: str) -> bool:
+    return generation.shard_of(key.encode()) == number
+
+
 class Press:
     """The pages and tags of one partition. It gives out only those that differ from the last."""
 
@@ -33,6 +38,8 @@ class Press:
         self._generation, self._number, self._now = context.generation, number, context.config.now
         self._pages, self._tags = public_partitions(context.generation, number)
         self._ledger = Ledger(db)
+        # A method here would make a cycle, and keep the pages in memory after the lane has closed.
+        self._owns = partial(_is_of, context.generation, number)
         self.listings = Listings(context.model.id, db, context.config.settings, catalog, self._owns)
         self._unswept: Catalog | None = catalog
 
@@ -88,9 +95,6 @@ class Press:
             return False
         is_page = record.topic == self._pages.topic
         return is_page or self._generation.shard_of(record.key) == self._number
-
-    def _owns(self, key: str) -> bool:
-        return self._generation.shard_of(key.encode()) == self._number
 
     def _sweep(self) -> list[bytes]:
         """The published keywords that have been removed, or are now spelled another way."""
