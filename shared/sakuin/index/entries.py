@@ -16,7 +16,7 @@ from sakuin.index.matches import Card
 class Face:
     """An article as pages show it. It is encoded once, however many pages it is on."""
 
-    __slots__ = ("_items", "anchors", "card", "closing", "id", "opening")
+    __slots__ = ("__weakref__", "_items", "anchors", "card", "closing", "id", "opening")
 
     def __init__(self, article_id: str, card: Card) -> None:
         self.id, self.card, self.anchors = article_id, card, anchors(card.signature)

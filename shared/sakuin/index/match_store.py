@@ -4,12 +4,11 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from weakref import WeakValueDictionary
 
 from sakuin.index.database import create_tables, from_micros, to_micros
 from sakuin.index.entries import Entry, Face, cost_of, entry_of, reason_of
 from sakuin.index.matches import Card, Match
-
-MAX_FACES = 10_000
 
 _TABLES = (
     """CREATE TABLE IF NOT EXISTS cards (
@@ -26,7 +25,8 @@ class MatchStore:
     def __init__(self, db: sqlite3.Connection, half_life: timedelta | None) -> None:
         self._db = db
         self.half_life = half_life
-        self._faces: dict[str, Face] = {}
+        self._faces: WeakValueDictionary[str, Face] = WeakValueDictionary()
+        """Those that some entry still holds, for its other pages to share."""
         create_tables(db, _TABLES)
 
     def put(self, matches: Sequence[Match]) -> None:
@@ -74,14 +74,9 @@ class MatchStore:
     def entry(
         self, article_id: str, cost: float, score: float, mentioned: bool, card: Card | None = None
     ) -> Entry:
-        face = self._faces.get(article_id) or self._new_face(article_id, card)
+        if (face := self._faces.get(article_id)) is None:
+            face = self._faces[article_id] = Face(article_id, card or self._card(article_id))
         return entry_of(face, cost, score, reason_of(mentioned))
-
-    def _new_face(self, article_id: str, card: Card | None) -> Face:
-        if len(self._faces) >= MAX_FACES:
-            self._faces.clear()
-        face = self._faces[article_id] = Face(article_id, card or self._card(article_id))
-        return face
 
     def _card(self, article_id: str) -> Card:
         row = self._db.execute("SELECT * FROM cards WHERE id = ?", (article_id,)).fetchone()
