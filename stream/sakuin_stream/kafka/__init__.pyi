@@ -3,7 +3,8 @@ from .clients import admin_client, consumer_client, producer_client
 from .cluster import Cluster
 from .connection import Connection
 from .errors import BrokerError, GapError, KafkaUnavailableError, TopicError
-from .local import LocalKafka, free_port
+from .local import LocalKafka
+from .local_settings import free_port
 from .published import follow_listings, read_listings
 from .reading import Record, TopicReader, read_to_end
 from .replay import Replay
