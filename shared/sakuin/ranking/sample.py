@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from sakuin.arrays import (
     Bytes,
     Floats,
     Sparse,
+    dense_row,
     from_rows,
     largest,
     quantise,
@@ -100,9 +101,10 @@ class Sample:
         return from_rows(best, [np.ones(len(one), np.float32) for one in best], self.named.shape[1])
 
     def _mention_strength(self, naming: Naming) -> Floats:
-        times = self._counts_by_term[naming.containing].sum(axis=0)
+        uses = partial(dense_row, self._counts_by_term)
+        times = sum(map(uses, naming.containing), np.zeros(self.counts.shape[0], np.float32))
         for phrase in naming.phrases:
-            times = np.maximum(times, self._counts_by_term[phrase].toarray().min(axis=0))
+            times = np.maximum(times, reduce(np.minimum, map(uses, phrase)))
         return strength_of(times)
 
     @cached_property

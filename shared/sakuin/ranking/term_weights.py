@@ -7,6 +7,7 @@ from sakuin.ridge import solve_ridge
 
 KEPT_TERMS = 500
 _FITTED_TERMS = 2000
+_TERMS_AN_ARTICLE = 20  # more for a rare keyword would cost time and gain nothing
 _PENALTY = 2.0
 _STEPS = 6
 _BESIDE = np.array([-2, -1, 1, 2])
@@ -34,7 +35,7 @@ class TermFitter:
         covariance = target[about] @ self._terms[about] - target.sum() * self._means
         association = np.abs(covariance) / self._norms * scale
         association[own] = 0
-        chosen = largest(association, _FITTED_TERMS)
+        chosen = largest(association, min(_TERMS_AN_ARTICLE * (len(about) + 5), _FITTED_TERMS))
         chosen = chosen[association[chosen] > 0]
         scale, by_term = scale[chosen], self._by_term[chosen]
         by_article = by_term.T
