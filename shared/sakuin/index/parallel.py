@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from sakuin.cores import usable_cores
 from sakuin.errors import SakuinError
 from sakuin.events import Article
 from sakuin.index.versions import Versioned
@@ -47,7 +48,7 @@ class Workload(Generic[T]):
     ) -> None:
         batches = iter(batches)
         first = list(islice(batches, MIN_BATCHES_FOR_HELP))
-        processes = processes or min(_cores(), MAX_DEFAULT_PROCESSES)
+        processes = processes or min(usable_cores(), MAX_DEFAULT_PROCESSES)
         helpers = processes - 1 if len(first) == MIN_BATCHES_FOR_HELP else 0
         self._batches, self._helpers = chain(first, batches), helpers
         spawn = multiprocessing.get_context("spawn")
@@ -95,10 +96,6 @@ class Workload(Generic[T]):
 
 def _live(batch: Batch) -> list[Article]:
     return [record.article for record in batch if not record.article.deleted]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _start_helper(prepare: Callable[[], Work[Any]]) -> None:
