@@ -29,6 +29,7 @@ def feed(cluster, articles):
     producer = Producer(settings | {"queue.buffering.max.messages": 0})
     for article in articles:
         producer.produce(cluster.topics.articles, dumps(article), article["id"])
+        producer.poll(0)  # or its queue of receipts fills
     producer.flush()
 
 
