@@ -154,6 +154,11 @@ async def pause_then_send(self, messages, *rest):
     if any(m.topic.endswith(".listings") and b"PAUSE" in (m.value or b"") for m in messages):
         Writer.send = send
         os.kill(os.getpid(), signal.SIGSTOP)
+        try:
+            return await send(self, messages, *rest)
+        except Exception as error:  # a lane that has been told to stop meanwhile logs nothing
+            print("The page was refused:", repr(error), flush=True)
+            raise
     return await send(self, messages, *rest)
 Writer.send = pause_then_send
 """
@@ -172,7 +177,7 @@ def test_a_paused_worker_cannot_overwrite_its_successor(cluster, story, start):
     start("second", *QUICK_SESSION).wait_ready().wait_caught_up()
     published = history(cluster, "listings")
     paused.resume()
-    until(lambda: any("Fenced" in entry["error"] for entry in paused.events("Lane failed")))
+    until(lambda: "The page was refused: ProducerFenced" in paused.log())
     until(lambda: holdings(cluster) == [1, 1])
     paused.wait_caught_up()
     assert history(cluster, "listings") == published
