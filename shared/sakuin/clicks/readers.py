@@ -4,12 +4,12 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy import sparse
 
-from sakuin.arrays import Floats, Sparse, row_of_entries, with_data
+from sakuin.arrays import Floats, Sparse
 from sakuin.events import Click
 
 _LEAST_SPREAD = 0.5
+_READERS_AT_ONCE = 20_000
 
 
 def read_matrix(clicks: Iterable[Click], article_ids: Sequence[str]) -> Sparse:
@@ -54,13 +54,21 @@ def affinity(reads: Sparse, strengths: Sparse) -> Floats:
     `strengths` is articles × keywords. An article's own mentions never count towards its share.
     """
     readers = reads.sum(axis=0)
-    telling = (1 / np.sqrt(readers + 1)).astype(np.float32)  # a hit says little about its reader
-    others = np.diff(reads.indptr).astype(np.float32) - 1
-    weighted = with_data(reads, 1 / others[row_of_entries(reads)])
-    strengths = sparse.diags_array(telling) @ strengths
-    own = sparse.diags_array(weighted.sum(axis=0))
-    totals = (weighted.T @ (reads @ strengths) - own @ strengths).toarray()
-    reading = weighted.T @ (reads @ telling) - own @ telling
-    usual = readers @ strengths / (readers @ telling)
-    shares: Floats = (totals - reading[:, None] * usual) / (reading + 1)[:, None] ** 0.75
-    return shares.clip(0).astype(np.float32)
+    telling = 1 / np.sqrt(readers[:, None] + 1)  # a hit says little about its reader
+    # The last column, a keyword that every article is about, measures the reading as a whole.
+    amounts = np.hstack([strengths.toarray() * telling, telling], dtype=np.float32)
+    totals = _read_with(reads, amounts)
+    overall, reading = readers @ amounts, totals[:, -1:]
+    shares: Floats = (totals - reading * (overall / overall[-1])) / (reading + 1) ** 0.75
+    return shares[:, :-1].clip(0)
+
+
+def _read_with(reads: Sparse, amounts: Floats) -> Floats:
+    """For each article: the sum over its readers of the mean amounts in their other articles."""
+    totals, own = np.zeros_like(amounts), np.zeros(len(amounts), np.float32)
+    for start in range(0, reads.shape[0], _READERS_AT_ONCE):
+        some = reads[start : start + _READERS_AT_ONCE]
+        weights = 1 / (np.diff(some.indptr).astype(np.float32) - 1)
+        totals += some.T @ (weights[:, None] * (some @ amounts))
+        own += weights @ some
+    return totals - own[:, None] * amounts
