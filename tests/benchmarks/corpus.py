@@ -45,18 +45,18 @@ def article_id(number, seed=0):
     return f"recombined-{seed}-{number}"
 
 
-def recombine(articles, count, seed=0):
-    """Yield `count` recombined articles, as long on average as the real ones.
+def recombine(articles, count, seed=0, start=0):
+    """Yield `count` recombined articles, numbered from `start`, as long on average as real ones.
 
     Each keeps half of one article's sentences, and has the others replaced from two more. They
     thus have a subject and are no near-duplicates. Dates rise by 30 seconds an article.
     """
-    rng = random.Random(seed)
+    rng = random.Random(seed + start)
     sentences = [
         [part for part in SENTENCE_END.split(article["body"]) if part.strip()] or [""]
         for article in articles
     ]
-    for number in range(count):
+    for number in range(start, start + count):
         main, *others = rng.sample(range(len(articles)), 3)
         spare = sentences[others[0]] + sentences[others[1]]
         body = [part if rng.random() < 0.5 else rng.choice(spare) for part in sentences[main]]

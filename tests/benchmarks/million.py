@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.million MODEL [--articles 1000000] [--folder DIR]
 
-MODEL is trained on livedoor, and the articles are recombined from it. Allow half an hour and 30 GB.
+MODEL is trained on livedoor, and the articles are recombined from it. Allow an hour and 35 GB.
 A machine's speed drifts over such a run, so the rate is compared at its end: the full worker and
 one that holds 10,000 articles take turns.
 """
@@ -67,13 +67,13 @@ def run(kafka, model, folder, count):
 
     real = corpus.load("livedoor")
     with started("full") as worker:
+        print(f"Started in {worker.start_up:.1f} s, with {resident(worker) / 1e6:,.0f} MB")
         held = int(worker.metric("sakuin_index_articles"))
-        articles = islice(corpus.recombine(real, 10**9), held, None)
+        articles = corpus.recombine(real, 10**9, start=held)
         if held < count:
             fill(worker, articles, held, count)
-        held = max(held, count)
-        state, topics = disk(worker.state) / held, disk(kafka.data, "full.*/*.log") / held
-        print(f"Disk an article: {state / 1e3:.1f} kB of state, {topics / 1e3:.1f} kB in Kafka")
+            state, topics = disk(worker.state) / count, disk(kafka.data, "full.*/*.log") / count
+            print(f"Disk an article: {state / 1e3:.1f} kB of state, {topics / 1e3:.1f} kB in Kafka")
         with started(f"small-{held}") as small:
             compare_rates(worker, articles, small, corpus.recombine(real, 10**9))
         print(f"Peak memory: {worker.memory.bytes / 1e6:,.0f} MB", flush=True)
