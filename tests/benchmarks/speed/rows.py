@@ -33,9 +33,10 @@ class Bench:
         self._folder, self._cleanup = folder, cleanup
         self._given_model, self._every = model, every
         self._file = corpus.write_lines(folder / "articles.jsonl", self.articles)
+        self._last_pass = time_sudachi(self.articles)
 
     def sudachi(self):
-        yield Row("Sudachi's tokenize() alone", *self._against_sudachi(self._sudachi[0]))
+        yield Row("Sudachi's tokenize() alone", "1.00× Sudachi", self._each(self._last_pass))
 
     def plain(self):
         cpu = time_plain_pipeline(self.articles, self.keywords) * len(self.articles)
@@ -45,7 +46,7 @@ class Bench:
         cost = self._training
         yield Row(
             "Training, by the clock",
-            f"{cost.clock / self._sudachi[1]:.1f} Sudachi passes",
+            f"{cost.clock / self._sudachi():.1f} Sudachi passes",
             f"{cost.clock:.1f} s with start-up, {cost.cpu:.0f} CPU-s, {_size(cost.memory)}",
             "12",
             "4",
@@ -53,9 +54,12 @@ class Bench:
 
     def backfill(self):
         single = corpus.write_lines(self._folder / "single.jsonl", self.articles[:1])
-        empty, full = (self._backfill(file, "--jobs", 1) for file in (single, self._file))
-        result, detail = self._against_sudachi(full.cpu - empty.cpu)
-        detail += f"; start-up {empty.cpu:.1f} s; it has no use for tags or hnswlib"
+        empty, full = (  # the faster of two, as for Sudachi
+            min(self._backfill(file, "--jobs", 1).cpu for _ in range(2))
+            for file in (single, self._file)
+        )
+        result, detail = self._against_sudachi(full - empty)
+        detail += f"; start-up {empty:.1f} s; it has no use for tags or hnswlib"
         yield Row("File backfill", result, detail, "1×", "2×")
 
     def cores(self):
@@ -67,11 +71,12 @@ class Bench:
         yield Row("Backfill, two cores against one", f"{one / two:.2f}×", detail, goal="1.7×")
 
     def worker(self):
+        self._last_pass = time_sudachi(self.articles)
         worker, cpu = self._loaded_worker
+        result, detail = self._against_sudachi(cpu)
         self._backfill(self._file)
         expected = (self._folder / "listings.jsonl").read_bytes().splitlines()
         assert self._published == expected, "the worker's listings differ from the backfill's"
-        result, detail = self._against_sudachi(cpu)
         detail += f", {self._to_publish / cpu:.0%} of it before the pages and tags are out"
         yield Row("Worker, topic to topic", result, detail, "0.5×", "1.4×")
         detail = "until every page is published, on new topics"
@@ -103,9 +108,10 @@ class Bench:
         what = f"Article to listing, {RATE} a second"
         yield Row(what, f"p99 {p99:.0f} ms", detail, "250 ms", "50 ms")
 
-    @cached_property
     def _sudachi(self):
-        return time_sudachi(self.articles)
+        """The faster of the passes just before and after a row, since a machine's speed drifts."""
+        before, self._last_pass = self._last_pass, time_sudachi(self.articles)
+        return min(before, self._last_pass)
 
     @cached_property
     def _training(self):
@@ -142,8 +148,10 @@ class Bench:
         )
 
     def _against_sudachi(self, cpu):
-        each = 1e6 * cpu / len(self.articles)
-        return f"{self._sudachi[0] / cpu:.2f}× Sudachi", f"{each:,.0f} µs an article"
+        return f"{self._sudachi() / cpu:.2f}× Sudachi", self._each(cpu)
+
+    def _each(self, cpu):
+        return f"{1e6 * cpu / len(self.articles):,.0f} µs an article"
 
 
 def _size(memory):

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from tests.benchmarks import corpus
 
-CLICKS_AN_ARTICLE = 10
-
 
 @dataclass(frozen=True)
 class Shape:
@@ -16,6 +14,8 @@ class Shape:
     trained: int = 1000
     added: int = 0
     """Keywords given after training."""
+    clicks: int = 10
+    """For each article."""
 
 
 SHAPES = {
@@ -26,6 +26,7 @@ SHAPES = {
     "100-keywords": Shape(trained=100),
     "50000-trained": Shape(trained=50_000),
     "50000-added": Shape(added=49_000),
+    "many-clicks": Shape(clicks=1000),
 }
 
 
@@ -52,5 +53,5 @@ class Inputs:
             for id_, group in zip(ids, groups, strict=True)
         )
         corpus.write_lines(self.articles, articles)
-        clicks = corpus.synthetic_clicks(ids, CLICKS_AN_ARTICLE * self.count, keywords)
+        clicks = corpus.synthetic_clicks(ids, shape.clicks * self.count, keywords)
         corpus.write_lines(self.clicks, clicks)
