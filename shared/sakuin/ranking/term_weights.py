@@ -62,4 +62,5 @@ class Nearness:
         here = np.concatenate([self._places[-1], *(self._places[term] for term in own)])
         beside = self._tokens.take(here[:, None] + _BESIDE, mode="clip").ravel()
         times = np.bincount(beside, minlength=len(self._damped)).astype(np.float32)
-        return np.sqrt(np.minimum(times / self._damped, 1))
+        shares: Floats = np.minimum(times / self._damped, 1)
+        return np.sqrt(shares)
