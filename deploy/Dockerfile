@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t sakuin:0.1.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t sakuin:0.2.0 .
 
 FROM python:3.11-bookworm AS build
 # By default hnswlib compiles for the building machine's processor, and crashes on older ones.

@@ -2,7 +2,7 @@
 name: sakuin
 
 x-sakuin: &sakuin
-  image: sakuin:0.1.0
+  image: sakuin:0.2.0
   build: {context: .., dockerfile: deploy/Dockerfile}
   depends_on:
     kafka: {condition: service_healthy}

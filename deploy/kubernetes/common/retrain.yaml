@@ -27,7 +27,7 @@ spec:
           initContainers:
             - &step
               name: train
-              image: sakuin:0.1.0
+              image: sakuin:0.2.0
               args: [train, "--out=/models/$(JOB)"]
               env:
                 - name: JOB

@@ -27,7 +27,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
-          image: sakuin:0.1.0
+          image: sakuin:0.2.0
           args:
             - worker
             - --state=/state
