@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats: TypeAlias = NDArray[np.float32]
-Bytes: TypeAlias = NDArray[np.int8]
-Rows: TypeAlias = NDArray[np.integer]
-Sparse: TypeAlias = sparse.csr_array
+type Floats = NDArray[np.float32]
+type Bytes = NDArray[np.int8]
+type Rows = NDArray[np.integer]
+Sparse: TypeAlias = sparse.csr_array  # noqa: UP040 (it is also called)
 
 LENGTH = 127
 """The length of a quantised vector."""
@@ -46,8 +46,8 @@ def cosines(left: Floats, right: Floats) -> Floats:
 
 def paired_cosines(left: Bytes | Floats, right: Bytes | Floats) -> Floats:
     """Between the quantised rows at the same position."""
-    products: Floats = np.vecdot(left.astype(np.float32, copy=False), right, dtype=np.float32)
-    return products * np.float32(LENGTH**-2)
+    products = np.vecdot(left.astype(np.float32, copy=False), right, dtype=np.float32)
+    return np.asarray(products * np.float32(LENGTH**-2))
 
 
 def saturate(amounts: Floats | Rows, half: float) -> Floats:

@@ -120,7 +120,7 @@ def _by_readers(articles, keywords, clicks):
     # Some tagged articles are on the subject in other words, whoever reads them.
     still_named = named[held] & (np.random.default_rng(1).random(pull.shape) > REWORDED)
     cut = ({stems[k] for k in np.flatnonzero(row)} for row in named[held] & ~still_named)
-    cold = list(map(_without_stems, cold, cut))
+    cold = list(map(_without_stems, cold, cut, strict=True))
     clicks = [click for click in clicks if not held[rows[click.item_id]]]
     return Task(train, keywords, clicks, cold, relevant, np.zeros_like(still_named), still_named)
 

@@ -11,6 +11,7 @@ import argparse
 import re
 import time
 from dataclasses import replace
+from itertools import batched
 
 import numpy as np
 import Stemmer
@@ -20,7 +21,6 @@ import sakuin
 from sakuin.embedding.encoder import SentenceEncoder
 from sakuin.events import Article, Keyword
 from sakuin.files import read_keywords
-from sakuin.index.batches import batched
 from sakuin.tagging import Tagger, keyphrases
 from sakuin.text import MentionFinder
 from tests.benchmarks import corpus
@@ -49,7 +49,7 @@ def task(name):
 def pseudo_ndcg(model, articles, encoder=None):
     names, finder = [keyword.keyword for keyword in model.keywords], MentionFinder(model.keywords)
     tagger, results, seconds = Tagger(model, model.keywords, finder, encoder), [], 0
-    for batch in batched(articles, 256):
+    for batch in batched(articles, 256, strict=False):
         encoded = model.encode([replace(each, title="") for each in batch])
         mentions = finder.find(encoded.documents)
         start = time.process_time()

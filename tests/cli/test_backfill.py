@@ -24,7 +24,7 @@ def test_files_in_and_sorted_listings_out(model, model_dir, tmp_path, write):
     dates = {"old": "2020-01-01", "new": "2024-01-01", "blocked": "2024-01-01", "x": "2024-07-01"}
     done = sakuin(
         *("backfill", "--model", model_dir, "--out", tmp_path / "out", "--as-of", "2024-06-01"),
-        *write("articles", *map(article, dates, dates.values()), {"title": "no id"}),
+        *write("articles", *map(article, dates, dates.values(), strict=True), {"title": "no id"}),
         *write("keywords", {"keyword": "ゾルゲルタ"}),
         *write("edits", {"id": "blocked", "action": "block"}),
         *write("clicks", {"user_id": 1, "item_id": "old"}, {"user_id": 1, "item_id": "gone"}),

@@ -1,16 +1,16 @@
 import multiprocessing
 from contextlib import closing
 from functools import partial
+from itertools import batched
 from operator import itemgetter
 
 import pytest
 
 from sakuin import Article, SakuinError
-from sakuin.index.batches import batched
 from sakuin.index.parallel import Workload
 from sakuin.index.versions import in_order
 
-BATCHES = list(batched(in_order(Article(str(number)) for number in range(60)), 2))
+BATCHES = list(batched(in_order(Article(str(number)) for number in range(60)), 2, strict=True))
 PREPARE = partial(itemgetter, 0)
 
 

@@ -27,7 +27,7 @@ BIOPSY = Article(
 def tags_of(model, articles, keywords=KEYWORDS, encoder=None):
     encoded, finder = model.encode(articles), MentionFinder(keywords)
     tags = Tagger(model, keywords, finder, encoder).tag(encoded, finder.find(encoded.documents))
-    return list(map(ArticleTags, encoded.documents.ids, tags))
+    return list(map(ArticleTags, encoded.documents.ids, tags, strict=True))
 
 
 def phrases_of(model, articles, count):

@@ -49,7 +49,7 @@ class Feedback(NamedTuple):
     """Of the best position on `seen_day`; 0 if no position was given."""
     clicked_day: int
 
-    def merge(self, other: "Feedback") -> "Feedback":
+    def merge(self, other: Feedback) -> Feedback:
         """Commutative, associative and idempotent."""
         seen = max((self.seen_day, self.exposure), (other.seen_day, other.exposure))
         return Feedback(*self[:3], *seen, max(self.clicked_day, other.clicked_day))

@@ -7,14 +7,13 @@ mapper to the examples.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
 from sakuin.arrays import Floats, Rows, Sparse, unit_rows
 
 ReaderMethod = Literal["als", "walks"]
-Examples = TypeVar("Examples")
 
 _ALS_CONFIDENCE = 20.0
 _WALKS_PER_ARTICLE = 5
@@ -23,7 +22,7 @@ _LEAST_WALKS = 5000
 
 
 @dataclass(frozen=True)
-class ReaderSpace(Generic[Examples]):
+class ReaderSpace[Examples]:
     sampler: Callable[[Sparse, np.random.Generator], Examples]
     optimizer: Callable[[Examples, int, int], Any]
     """From examples, dimensions and a seed to a fitted library model."""

@@ -87,5 +87,5 @@ def _find(name: str, file: str) -> Path | None:
 
     try:
         return Path(huggingface_hub.hf_hub_download(name, file))
-    except (OSError, ValueError, huggingface_hub.errors.EntryNotFoundError):
+    except OSError, ValueError, huggingface_hub.errors.EntryNotFoundError:
         return None

@@ -38,7 +38,7 @@ class Texts:
     def wording(self) -> Wording:
         return Wording(self.terms, self.fragments, self.scdv)
 
-    def take(self, rows: Rows) -> "Texts":
+    def take(self, rows: Rows) -> Texts:
         return Texts(*(getattr(self, field.name)[rows] for field in fields(Texts)))
 
 

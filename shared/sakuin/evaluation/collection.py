@@ -41,7 +41,7 @@ class Collection:
         """By keyword: 1 for a mention in the title or three in the body, and less for fewer."""
         return with_data(self.mentions, strength_of(self.mentions.data))
 
-    def without_copies(self, seen: "Collection") -> "Collection":
+    def without_copies(self, seen: Collection) -> Collection:
         """A copy of an article that training saw is not cold, and no story should count twice."""
         earlier: dict[bytes, deque[Card]] = defaultdict(lambda: deque(maxlen=_COMPARED_PER_ANCHOR))
         kept = []
@@ -83,7 +83,7 @@ def _read_batch(model: Model, articles: Sequence[Article]) -> Collection:
             Article(one.id, documents.title(row), documents.body(row), one.source)
             for row, one in enumerate(articles)
         ],
-        cards=list(map(Card.of, articles, signatures(documents.passages))),
+        cards=list(map(Card.of, articles, signatures(documents.passages), strict=True)),
         counts=encoded.counts,
         vectors=encoded.vectors,
         mentions=Sparse((times, (named.article, named.keyword)), shape=shape),

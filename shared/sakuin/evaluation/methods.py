@@ -7,7 +7,7 @@ difference between them comes from ranking alone.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ from sakuin.events import Article
 from sakuin.index.indexer import Indexer
 from sakuin.model import Model
 
-Scores: TypeAlias = NDArray[np.floating]
+type Scores = NDArray[np.floating]
 """Queries × articles. The highest is listed first, and -inf is not listed at all."""
 
 _K1, _B = 1.2, 0.75
@@ -182,7 +182,7 @@ def _bm25(counts: Sparse, lengths: Floats) -> Sparse:
     """As in Lucene, with the statistics of the articles that are searched."""
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     idf = np.log1p((counts.shape[0] - spread + 0.5) / (spread + 0.5))
-    damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
+    damping = _K1 * (1 - _B + _B * lengths / max(float(lengths.mean()), 1))
     saturated = counts.data / (counts.data + damping[row_of_entries(counts)])
     return with_data(counts, idf[counts.indices] * saturated)
 

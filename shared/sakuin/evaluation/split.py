@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
 
 import numpy as np
 
 from sakuin.errors import DataError
 from sakuin.events import Article, Click
 from sakuin.index.versions import in_order, winners
-
-T = TypeVar("T")
 
 LEAST_ARTICLES = 150
 LEAST_HELD_OUT = 30
@@ -70,9 +67,10 @@ def split(
     return Split(training, held_out, boundary, earlier, known, notes)
 
 
-def sample(things: Sequence[T], most: int, seed: int) -> list[T]:
+def sample[T](things: Sequence[T], most: int, seed: int) -> list[T]:
     """Up to `most` of them, in random order."""
-    return [things[i] for i in np.random.default_rng(seed).permutation(len(things))[:most]]
+    order = np.random.default_rng(seed).permutation(len(things))
+    return [things[i] for i in order[:most].tolist()]
 
 
 def _boundary(articles: Sequence[Article], count: int) -> tuple[datetime | None, list[str]]:

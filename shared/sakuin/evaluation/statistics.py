@@ -1,12 +1,11 @@
 """Ranking quality query by query, and how far its mean can be trusted."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Values: TypeAlias = NDArray[np.floating]
+type Values = NDArray[np.floating]
 
 DEPTH = 20
 CONFIDENCE = 0.95
@@ -48,7 +47,7 @@ def ndcg(scores: Values, gains: Values) -> Values:
 
 def mean(values: Values) -> Estimate:
     """With its percentile bootstrap interval. Give it differences for a paired comparison."""
-    return _estimate(values.mean(), values[_resamples(len(values))].mean(axis=1))
+    return _estimate(float(values.mean()), values[_resamples(len(values))].mean(axis=1))
 
 
 def ratio(above: Values, below: Values) -> Estimate | None:
@@ -57,7 +56,7 @@ def ratio(above: Values, below: Values) -> Estimate | None:
         return None
     draws = _resamples(len(above))
     tops, bottoms = above[draws].sum(axis=1), below[draws].sum(axis=1)
-    return _estimate(above.sum() / below.sum(), tops[bottoms > 0] / bottoms[bottoms > 0])
+    return _estimate(float(above.sum() / below.sum()), tops[bottoms > 0] / bottoms[bottoms > 0])
 
 
 def _resamples(count: int) -> NDArray[np.int32]:

@@ -53,7 +53,7 @@ class ReadOptions:
             if re.fullmatch(r"[+-]\d\d:?\d\d", name):
                 return datetime.strptime(name, "%z").tzinfo or UTC
             return ZoneInfo(name)
-        except (LookupError, ValueError, OSError):
+        except LookupError, ValueError, OSError:
             raise ConfigError(
                 f"--timezone: {name!r} is unknown. Give a name such as Asia/Tokyo, or +09:00."
             ) from None

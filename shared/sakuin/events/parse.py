@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import orjson
 
@@ -16,7 +16,7 @@ from sakuin.events.options import DEFAULT_OPTIONS, ReadOptions
 from sakuin.events.records import Article, Click, Edit, Keyword
 from sakuin.events.times import in_utc, read_time
 
-R = TypeVar("R", Article, Click, Keyword, Edit)
+type Input = Article | Click | Keyword | Edit
 
 KINDS: Mapping[type, Kind] = {
     Article: "articles",
@@ -39,7 +39,7 @@ _Reader = Callable[[Any], object]
 _Plan = list[tuple[str, str, _Reader]]
 
 
-class RecordParser(Generic[R]):
+class RecordParser[R: Input]:
     """Reads one kind of record. Column names are worked out once for each set of them."""
 
     def __init__(
@@ -76,7 +76,7 @@ class RecordParser(Generic[R]):
             if len(text) > 2 * limits.RECORD_NESTING:
                 check_nesting(row)
             return self.from_row(row)
-        except (orjson.JSONDecodeError, values.RoundedError):
+        except orjson.JSONDecodeError, values.RoundedError:
             return self.from_object(load_exactly(text))
 
     def from_object(self, row: object) -> R:
@@ -150,7 +150,7 @@ class RecordParser(Generic[R]):
 _remembered: Callable[..., RecordParser[Any]] = lru_cache(maxsize=32)(RecordParser)
 
 
-def parser_for(record: type[R], options: ReadOptions) -> RecordParser[R]:
+def parser_for[R: Input](record: type[R], options: ReadOptions) -> RecordParser[R]:
     """A parser that is kept, with what it has worked out, from one call to the next."""
     return _remembered(record, options)
 

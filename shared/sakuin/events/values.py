@@ -12,12 +12,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from typing import TypeVar
 
 from sakuin import limits
 from sakuin.errors import DataError
-
-T = TypeVar("T")
 
 _NULLS = ("NULL", "\\N")  # how database dumps write nothing
 _NOT_AVAILABLE = frozenset({"", "-", "nan", "nat", "na", "n/a", "null", "none", "\\n"})
@@ -201,7 +198,7 @@ def position(value: object) -> int | None:
     raise DataError(f"{shown(value)} is not a place on a page. Write a whole number, from 1")
 
 
-def _choice(value: object, choices: Mapping[str, T], expected: str) -> T:
+def _choice[T](value: object, choices: Mapping[str, T], expected: str) -> T:
     try:
         return choices[unicodedata.normalize("NFKC", str(value)).strip().lower()]
     except KeyError:

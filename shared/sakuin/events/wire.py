@@ -7,7 +7,7 @@ import orjson
 
 from sakuin.errors import DataError
 from sakuin.events.options import DEFAULT_OPTIONS, ReadOptions
-from sakuin.events.parse import ZONE_WARNING, R, parser_for
+from sakuin.events.parse import ZONE_WARNING, Input, parser_for
 from sakuin.events.records import LISTING_SCHEMA, Article, Click, Edit, Item, Keyword, Listing
 
 _log = logging.getLogger("sakuin")
@@ -25,7 +25,7 @@ def to_json(record: object) -> bytes:
     return encoded
 
 
-def message_key(record: Article | Click | Keyword | Edit) -> bytes:
+def message_key(record: Input) -> bytes:
     """The key to send a record under, so that compaction keeps its last version."""
     if isinstance(record, Edit):
         return to_json([record.keyword, record.id])
@@ -34,7 +34,7 @@ def message_key(record: Article | Click | Keyword | Edit) -> bytes:
     return (record.id if isinstance(record, Article) else record.user_id).encode()
 
 
-def parse_message(
+def parse_message[R: Input](
     record: type[R], key: bytes | None, value: bytes | None, options: ReadOptions = DEFAULT_OPTIONS
 ) -> R:
     """Read a topic's message as a `record`. A null value removes what its key names."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from sakuin import limits
 from sakuin.errors import DataError
@@ -16,12 +16,10 @@ from sakuin.files.report import Report
 from sakuin.files.tables import Header, NamedRow, Row, filled, is_remark
 from sakuin.text import keyword_key
 
-T = TypeVar("T")
-
 _SYNONYM_COLUMNS = {"synonyms", *USUAL_NAMES["keywords"]["synonyms"].split()}
 
 
-def all_keywords(rows: Iterable[T]) -> list[T]:
+def all_keywords[T](rows: Iterable[T]) -> list[T]:
     """Counted before any is used, so that too long a list is refused at once and whole."""
     found = list(islice(rows, limits.KEYWORDS + 1))
     if len(found) > limits.KEYWORDS:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from sakuin.errors import DataError
 from sakuin.events import Article, Click, Edit, Keyword, ReadOptions, RecordParser
 from sakuin.events.options import DEFAULT_OPTIONS
-from sakuin.events.parse import KINDS, R
+from sakuin.events.parse import KINDS, Input
 from sakuin.files.formats import cut
 from sakuin.files.keywords import all_keywords, with_one_spelling_of_types
 from sakuin.files.opening import input_name, open_input
@@ -18,7 +18,7 @@ from sakuin.files.outcome import check_end, check_start
 from sakuin.files.report import Report
 
 # A path, "-" for standard input, or records, dicts or (for keywords) strings.
-Source: TypeAlias = str | os.PathLike[str] | Iterable[object]
+type Source = str | os.PathLike[str] | Iterable[object]
 
 _Pieces = Iterable[tuple[int, Any]]
 
@@ -50,7 +50,7 @@ def read_edits(
     return read_records(Edit, source, options, report)
 
 
-def read_records(
+def read_records[R: Input](
     record: type[R],
     source: Source,
     options: ReadOptions = DEFAULT_OPTIONS,
@@ -66,7 +66,7 @@ def read_records(
     return _read_objects(record, source, options, report)
 
 
-def _read_objects(
+def _read_objects[R: Input](
     record: type[R], objects: Any, options: ReadOptions, report: Report
 ) -> Iterator[R]:
     if isinstance(objects, Mapping | record):
@@ -82,7 +82,9 @@ def _read_objects(
         check_end(parser, report)
 
 
-def _read_file(record: type[R], path: Path, options: ReadOptions, report: Report) -> Iterator[R]:
+def _read_file[R: Input](
+    record: type[R], path: Path, options: ReadOptions, report: Report
+) -> Iterator[R]:
     name = input_name(path)
     with _about(name), open_input(path) as opened:
         found = cut(opened, KINDS[record], options, report)
@@ -102,7 +104,7 @@ def _read_file(record: type[R], path: Path, options: ReadOptions, report: Report
             raise DataError(f"it holds no {parser.kind}.")
 
 
-def _records(
+def _records[R: Input](
     record: type[R], pieces: _Pieces, parse: Callable[[Any], Any], place: str, report: Report
 ) -> Iterator[Any]:
     """Keywords are few, and are judged together. All else streams."""
@@ -112,7 +114,9 @@ def _records(
     return iter(with_one_spelling_of_types(keywords, report))
 
 
-def _parsed(pieces: _Pieces, parse: Callable[[Any], R], place: str, report: Report) -> Iterator[R]:
+def _parsed[R: Input](
+    pieces: _Pieces, parse: Callable[[Any], R], place: str, report: Report
+) -> Iterator[R]:
     for number, piece in pieces:
         try:
             if isinstance(piece, DataError):

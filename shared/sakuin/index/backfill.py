@@ -6,12 +6,13 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import batched
 from pathlib import Path
 from typing import Self
 
 from sakuin.clicks.feedback import feedback_from
 from sakuin.events import Click, Edit, Keyword
-from sakuin.index.batches import article_batches, batched
+from sakuin.index.batches import article_batches
 from sakuin.index.catalog import Catalog
 from sakuin.index.database import scratch_database
 from sakuin.index.listings import Drawn, Listings
@@ -67,7 +68,7 @@ class Backfill:
     def add_clicks(self, clicks: Iterable[Click]) -> int:
         """Returns how many of them match no article added so far."""
         unmatched = 0
-        for batch in batched(clicks, CLICK_BATCH):
+        for batch in batched(clicks, CLICK_BATCH, strict=False):
             self._listings.apply_feedback(feedback_from(batch))
             counts = Counter(click.item_id for click in batch)
             unmatched += sum(counts[each] for each in self._shard.store.unknown(counts))

@@ -1,24 +1,16 @@
-"""Cuts streams into batches of bounded size."""
+"""Cuts a stream of articles into batches of bounded size."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from sakuin.events import Article
 
 BATCH_ARTICLES = 512
 BATCH_CHARACTERS = 2_000_000
 
-T = TypeVar("T")
 
-
-def batched(records: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(records)
-    while batch := list(itertools.islice(iterator, size)):
-        yield batch
-
-
-def article_batches(records: Iterable[T], article_of: Callable[[T], Article]) -> Iterator[list[T]]:
+def article_batches[T](
+    records: Iterable[T], article_of: Callable[[T], Article]
+) -> Iterator[list[T]]:
     """Bounded in text as well as in number: the model's working memory grows with both."""
     batch: list[T] = []
     characters = 0

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
 from sakuin.events import Edit, Keyword
 from sakuin.text import keyword_key
-
-Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Catalog:
                     yield edit
 
 
-def changed_keys(old: Mapping[Key, object], new: Mapping[Key, object]) -> set[Key]:
+def changed_keys[Key](old: Mapping[Key, object], new: Mapping[Key, object]) -> set[Key]:
     """The keys that were added, removed or given another value."""
     if old is new:
         return set()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import batched
 from typing import Any, Self
 
 from threadpoolctl import ThreadpoolController
@@ -13,7 +14,7 @@ from sakuin.errors import DataError
 from sakuin.events import Article, Item, Keyword, Listing, Tag
 from sakuin.files import Source, read_articles, read_clicks, read_edits, read_keywords
 from sakuin.index import queries
-from sakuin.index.batches import article_batches, batched
+from sakuin.index.batches import article_batches
 from sakuin.index.catalog import Catalog
 from sakuin.index.database import scratch_database
 from sakuin.index.explanation import Explanation, explain
@@ -96,7 +97,7 @@ class Indexer:
 
     def add_clicks(self, clicks: Source) -> list[Listing]:
         """Take in clicks and impressions. Only those that name a keyword move its page."""
-        for batch in batched(read_clicks(clicks), 10_000):
+        for batch in batched(read_clicks(clicks), 10_000, strict=False):
             self._listings.apply_feedback(feedback_from(batch))
         return self.refresh()
 

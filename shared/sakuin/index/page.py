@@ -35,7 +35,7 @@ class Page:
     """In page order. The list is never changed once the page is drawn."""
     json: bytearray = field(default_factory=bytearray)
     """The entries' JSON, end to end. To gather it anew for each change would cost far more."""
-    sizes: "array[int]" = field(default_factory=lambda: array("I"))
+    sizes: array[int] = field(default_factory=lambda: array("I"))
     """Of each entry's part of `json`."""
     stories: Stories = field(default_factory=Stories)
     room: int = 0

@@ -5,12 +5,12 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from itertools import chain, islice
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -28,15 +28,14 @@ QUEUED_FOR_EACH = 4
 
 _LOST_HELPER = "A helper process was killed, perhaps for want of memory. Try fewer --jobs."
 
-T = TypeVar("T")
-Batch = list[Versioned]
-Work = Callable[[list[Article]], T]
+type Batch = Sequence[Versioned]
+type Work[T] = Callable[[list[Article]], T]
 """It is given a batch's articles, less the deletes."""
 
 _prepare: Callable[[], Work[Any]]
 
 
-class Workload(Generic[T]):
+class Workload[T]:
     """Helper processes start on it at once, while this one is still loading its own model.
 
     Each helper calls `prepare`, which must be picklable, for its function. `processes` counts

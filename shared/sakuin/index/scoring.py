@@ -57,4 +57,6 @@ class Scorer:
         known = np.count_nonzero(encoded.vectors, axis=1).tolist()
         rows = encoded.vectors.astype(np.int8)
         vectors = [row.tobytes() if ok else b"" for row, ok in zip(rows, known, strict=True)]
-        return map(Scored, vectors, signatures(encoded.documents.passages), scores, tags)
+        return map(
+            Scored, vectors, signatures(encoded.documents.passages), scores, tags, strict=True
+        )

@@ -60,8 +60,8 @@ def _tagging(
         tags = tagger.tag(encoded, mentions)
         if phrases:
             found = keyphrases(model, articles, encoded, phrases, encoder)
-            return list(map(to_json, map(ArticlePhrases, ids, tags, found)))
-        return list(map(to_json, map(ArticleTags, ids, tags)))
+            return list(map(to_json, map(ArticlePhrases, ids, tags, found, strict=True)))
+        return list(map(to_json, map(ArticleTags, ids, tags, strict=True)))
 
     return lines
 

@@ -56,11 +56,11 @@ class Versioned:
         """Everything but the article, in 60 bytes."""
         return _STAMP.pack(*self.arrival, *self.first_arrival, *self.erased)
 
-    def without_text(self) -> "Versioned":
+    def without_text(self) -> Versioned:
         """A delete that beats this version, and loses to whatever beats this version."""
         return Versioned(_tombstone(self.article), self.arrival, self.first_arrival, self.erased)
 
-    def merge(self, other: "Versioned") -> "Versioned":
+    def merge(self, other: Versioned) -> Versioned:
         """Commutative, associative and idempotent."""
         loser, winner = sorted((self, other), key=_precedence)
         updated_at = winner.article.updated_at

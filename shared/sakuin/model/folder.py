@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
@@ -20,8 +20,6 @@ FORMAT = 2
 MANIFEST = "manifest.json"
 _KIND = "sakuin-model"
 _ID_LENGTH = 16
-
-T = TypeVar("T")
 
 
 def content_id(model: Any) -> str:
@@ -65,7 +63,7 @@ def save(model: Any, folder: Path) -> None:
     vars(model)["id"] = manifest["id"]
 
 
-def load(kind: type[T], folder: Path) -> tuple[T, str]:
+def load[T](kind: type[T], folder: Path) -> tuple[T, str]:
     """The model and its id."""
     manifest = _manifest(folder)
     if not 1 <= manifest["format"] <= FORMAT:

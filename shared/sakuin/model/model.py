@@ -66,7 +66,7 @@ class Model:
         folder.save(self, Path(path))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Model":
+    def load(cls, path: str | os.PathLike[str]) -> Model:
         model, model_id = folder.load(cls, Path(path))
         vars(model)["id"] = model_id
         return model

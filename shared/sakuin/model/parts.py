@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 import orjson
@@ -13,7 +13,6 @@ from sakuin.arrays import Sparse
 from sakuin.events import Keyword
 from sakuin.text import Analyzer
 
-T = TypeVar("T")
 _SPARSE_ARRAYS = ("data", "indices", "indptr", "shape")
 
 
@@ -36,7 +35,7 @@ def write_parts(value: Any, path: Path) -> None:
         path.with_suffix(".json").write_bytes(orjson.dumps(value))
 
 
-def read_parts(kind: type[T], path: Path, lacking: Mapping[Path, Any]) -> T:
+def read_parts[T](kind: type[T], path: Path, lacking: Mapping[Path, Any]) -> T:
     """`lacking` supplies the parts that an earlier format has no files for."""
     hints = get_type_hints(kind)
     names = (field.name for field in fields(kind))  # type: ignore[arg-type]

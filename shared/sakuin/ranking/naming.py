@@ -52,7 +52,7 @@ class Namer:
         shape = (len(keywords), len(self._analyzer.labels))
         containing = Sparse((found.in_title, (found.keyword, found.article)), shape=shape)
         parts = (containing.indices[a:b] for a, b in pairwise(containing.indptr))
-        return list(map(self._naming, keywords, parts))
+        return list(map(self._naming, keywords, parts, strict=True))
 
     def _naming(self, keyword: Keyword, containing: Rows) -> Naming:
         names = {name: self._terms_of(name) for name in (keyword.keyword, *keyword.synonyms)}

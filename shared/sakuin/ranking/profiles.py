@@ -34,11 +34,11 @@ class Profiles:
     def __len__(self) -> int:
         return len(self.support)
 
-    def take(self, rows: Rows) -> "Profiles":
+    def take(self, rows: Rows) -> Profiles:
         return Profiles(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @classmethod
-    def stack(cls, parts: Sequence["Profiles"]) -> "Profiles":
+    def stack(cls, parts: Sequence[Profiles]) -> Profiles:
         columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
         return cls(
             *(

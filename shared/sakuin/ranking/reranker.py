@@ -82,7 +82,7 @@ class Reranker:
         return scaled
 
     @cached_property
-    def _booster(self) -> "xgboost.Booster":
+    def _booster(self) -> xgboost.Booster:
         import xgboost
 
         return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.trees))

@@ -78,7 +78,7 @@ class Sample:
             return unit_rows(shares[:, used] @ (forms[used] - usual))
 
         vectors, scdv, centres = map(
-            centroids, (self.vectors, self.scdv, self.sentences), self._usual
+            centroids, (self.vectors, self.scdv, self.sentences), self._usual, strict=True
         )
         predictions = weights @ self._by_term
         squares = np.bincount(row_of_entries(predictions), predictions.data**2, len(namings))

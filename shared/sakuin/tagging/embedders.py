@@ -27,7 +27,7 @@ class WordEmbedder:
     weight: ClassVar[float] = 0.15
     """The share of a phrase's relevance that its cosine to the article deserves."""
 
-    def __init__(self, model: "Model") -> None:
+    def __init__(self, model: Model) -> None:
         self._analyzer, self._idf, self._words = (
             model.analyzer,
             model.scdv.idf,
@@ -38,7 +38,7 @@ class WordEmbedder:
         # words have little else.
         self._common = self._words[:_COMMON_TERMS].mean(axis=0, dtype=np.float64)
 
-    def articles(self, encoded: "Encoded") -> Vectors:
+    def articles(self, encoded: Encoded) -> Vectors:
         return self._sum(encoded.terms)
 
     def phrases(self, phrases: Sequence[str]) -> Vectors:
@@ -62,7 +62,7 @@ class SentenceEmbedder:
     def dimensions(self) -> int:
         return self.encoder.dimensions
 
-    def articles(self, encoded: "Encoded") -> Vectors:
+    def articles(self, encoded: Encoded) -> Vectors:
         documents = encoded.documents
         if self.is_models_own:
             return unit_rows(encoded.sentences).astype(np.float64)
@@ -82,7 +82,7 @@ def _embed_phrase(encoder: SentenceEncoder, phrase: str) -> NDArray[np.float32]:
 Embedder = WordEmbedder | SentenceEmbedder
 
 
-def embedder(model: "Model", encoder: SentenceEncoder | None) -> Embedder:
+def embedder(model: Model, encoder: SentenceEncoder | None) -> Embedder:
     """`encoder`, or else the one that the model was trained with, or else its word vectors."""
     encoder = encoder or model.encoder
     return SentenceEmbedder(encoder, encoder is model.encoder) if encoder else WordEmbedder(model)

@@ -22,9 +22,9 @@ _MAX_CANDIDATES = 200
 
 
 def keyphrases(
-    model: "Model",
+    model: Model,
     articles: Sequence[Article],
-    encoded: "Encoded",
+    encoded: Encoded,
     count: int,
     encoder: SentenceEncoder | None = None,
 ) -> list[tuple[Phrase, ...]]:
@@ -42,11 +42,11 @@ def keyphrases(
         scores = marginal_relevance(relevance[None], similarity[None], _MMR_WEIGHT)[0].round(4)
         best = np.argsort(-scores, kind="stable")[:count]
         written = _as_written([texts[i] for i in best], articles[row])
-        results.append(tuple(map(Phrase, written, scores[best].tolist())))
+        results.append(tuple(map(Phrase, written, scores[best].tolist(), strict=True)))
     return results
 
 
-def _prior(model: "Model", found: Sequence[Candidate]) -> Scores:
+def _prior(model: Model, found: Sequence[Candidate]) -> Scores:
     """What makes a keyphrase besides its meaning, from 0 to 1."""
     idf = model.scdv.idf
     terms = model.analyzer.segment(candidate.text for candidate in found)

@@ -29,7 +29,7 @@ class Tagger:
 
     def __init__(
         self,
-        model: "Model",
+        model: Model,
         keywords: Sequence[Keyword],
         finder: MentionFinder,
         encoder: SentenceEncoder | None = None,
@@ -42,7 +42,7 @@ class Tagger:
         self._vectors = np.zeros((len(keywords), self._space.dimensions))
         self._nesting = Nesting(finder)
 
-    def tag(self, encoded: "Encoded", mentions: Mentions) -> list[tuple[Tag, ...]]:
+    def tag(self, encoded: Encoded, mentions: Mentions) -> list[tuple[Tag, ...]]:
         """Each article's tags, best first, on one scale from 0 to 1 whatever their type."""
         count = len(encoded.documents)
         if not len(mentions):
@@ -51,7 +51,9 @@ class Tagger:
         scores = self._scores(encoded, mentions).round(4)
         order = np.lexsort((self._alphabetical[mentions.keyword], -scores, mentions.article))
         ranked = mentions.keyword[order]
-        tags = tuple(map(Tag, self._names[ranked], self._types[ranked], scores[order].tolist()))
+        tags = tuple(
+            map(Tag, self._names[ranked], self._types[ranked], scores[order].tolist(), strict=True)
+        )
         bounds = mentions.article.searchsorted(np.arange(count + 1)).tolist()
         return [tags[start:end] for start, end in pairwise(bounds)]
 
@@ -64,7 +66,7 @@ class Tagger:
         self._nesting.learn(new, names)
         self._studied[new] = True
 
-    def _scores(self, encoded: "Encoded", mentions: Mentions) -> Scores:
+    def _scores(self, encoded: Encoded, mentions: Mentions) -> Scores:
         """A score for each entry of `mentions`."""
         phrases, articles = self._vectors, self._space.articles(encoded)
         row, keyword, weight = mentions.article, mentions.keyword, self._space.weight

@@ -33,7 +33,7 @@ class Analyzer:
         self._segmenter = Segmenter(vocabulary.terms, vocabulary.surfaces)
         self._phrases = PhraseJoiner(vocabulary)
 
-    def with_phrases(self, pairs: Sequence[tuple[int, int]]) -> "Analyzer":
+    def with_phrases(self, pairs: Sequence[tuple[int, int]]) -> Analyzer:
         """An analyzer that reads each pair of terms as one new term."""
         return Analyzer(with_phrases(self._stored, pairs), self.boilerplate)
 
@@ -70,7 +70,7 @@ class Analyzer:
         (folder / BOILERPLATE_FILE).write_bytes(self.boilerplate.to_text().encode())
 
     @classmethod
-    def load(cls, folder: Path) -> "Analyzer":
+    def load(cls, folder: Path) -> Analyzer:
         stored = orjson.loads((folder / _VOCABULARY_FILE).read_bytes())
         return cls(Vocabulary(**stored), Boilerplate.load(folder / BOILERPLATE_FILE))
 

@@ -118,7 +118,7 @@ class Boilerplate:
         return _HEADER + "".join(f"{p.kind}: {p.text}\n" for p in self.patterns)
 
     @classmethod
-    def from_text(cls, text: str, name: str = "boilerplate") -> "Boilerplate":
+    def from_text(cls, text: str, name: str = "boilerplate") -> Boilerplate:
         """Read what `to_text` writes. A line that names no kind is a phrase."""
         patterns = []
         for number, line in enumerate(map(str.strip, normalize(text).split("\n")), 1):
@@ -136,7 +136,7 @@ class Boilerplate:
         return cls(patterns)
 
     @classmethod
-    def load(cls, path: Path) -> "Boilerplate":
+    def load(cls, path: Path) -> Boilerplate:
         try:
             return cls.from_text(path.read_text(encoding="utf-8-sig"), str(path))
         except UnicodeDecodeError:

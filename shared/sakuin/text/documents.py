@@ -41,7 +41,7 @@ class Passages:
     kinds: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Passages":
+    def of(cls, texts: Iterable[str]) -> Passages:
         texts = tuple(texts)
         joined = END.join((*texts, ""))
         codes = to_codes(joined)

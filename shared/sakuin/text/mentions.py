@@ -165,7 +165,7 @@ class MentionFinder:
 
     def _judge(self, passages: Passages, cases: Places) -> list[bool]:
         spelling, start, end, left, right = cases.tolist()
-        texts = map(passages.joined.__getitem__, map(slice, left, right))
+        texts = map(passages.joined.__getitem__, map(slice, left, right, strict=True))
         return list(map(self._verdicts.__getitem__, zip(spelling, start, end, texts, strict=True)))
 
 

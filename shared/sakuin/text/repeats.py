@@ -52,7 +52,7 @@ class _Corpus:
         self._counts = Counter(line for lines in self._lines for line in set(lines))
         self._repeated = {line for line, n in self._counts.items() if n >= _MANY_OF_SOURCE[0]}
 
-    def without(self, boilerplate: Boilerplate) -> "_Corpus":
+    def without(self, boilerplate: Boilerplate) -> _Corpus:
         articles = [replace(a, body=boilerplate.remove("", a.body)[1]) for a in self._articles]
         return _Corpus(articles) if boilerplate else self
 

@@ -21,7 +21,7 @@ class Dictionary:
     finder: MentionFinder
 
     @classmethod
-    def of(cls, model: Model, later: Sequence[Keyword]) -> "Dictionary":
+    def of(cls, model: Model, later: Sequence[Keyword]) -> Dictionary:
         keywords = tuple(Catalog.of(model.keywords).with_keywords(later).keywords.values())
         return cls(keywords, MentionFinder(keywords))
 

@@ -68,4 +68,5 @@ class WordSpace:
 
 def best_first(scores: NDArray[np.floating], limit: int) -> Rows:
     best = largest(scores, limit)
-    return best[np.argsort(-scores[best], kind="stable")]
+    ordered: Rows = best[np.argsort(-scores[best], kind="stable")]
+    return ordered

@@ -9,7 +9,7 @@ from pathlib import Path
 from sakuin.errors import ConfigError, DataError
 from sakuin.events import Article, Click, Edit, Keyword, Kind, ReadOptions
 from sakuin.events.columns import plain_name
-from sakuin.events.parse import KINDS, R
+from sakuin.events.parse import KINDS, Input
 from sakuin.events.values import shown
 from sakuin.files import Refusal, Report, read_records
 from sakuin.files.opening import input_name
@@ -78,7 +78,7 @@ class Inputs:
                 "yellow",
             )
 
-    def _read(self, record: type[R], path: Path | None) -> Iterator[R]:
+    def _read[R: Input](self, record: type[R], path: Path | None) -> Iterator[R]:
         if path is None:
             return iter(())
         if str(path) == "-" and path in self.files:

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import TypeVar
 
 import aiokafka.errors
 import kafka.errors
@@ -13,8 +12,6 @@ import kafka.errors
 from sakuin_stream.kafka.clients import CONFIRM_SECONDS, explained
 from sakuin_stream.kafka.connection import Connection
 from sakuin_stream.kafka.writer import Message, Writer
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -48,7 +45,7 @@ def _own_loop() -> Iterator[asyncio.AbstractEventLoop]:
             thread.join()
 
 
-def _wait(job: Awaitable[T], loop: asyncio.AbstractEventLoop) -> T:
+def _wait[T](job: Awaitable[T], loop: asyncio.AbstractEventLoop) -> T:
     """It raises kafka-python's errors, which are those that `explained` puts in plain words."""
     result = asyncio.run_coroutine_threadsafe(asyncio.wait_for(job, CONFIRM_SECONDS), loop)
     try:

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import accumulate, groupby
-from typing import TypeVar
 
 from sakuin.events import Article
 from sakuin.index.versions import Arrival, Versioned
 from sakuin_stream.kafka.reading import Record
-
-T = TypeVar("T")
 
 
 def versioned(article: Article, record: Record) -> Versioned:
     return Versioned.of(article, Arrival(record.timestamp, record.partition, record.offset))
 
 
-def in_topic_order(read: Iterable[tuple[T, Record]]) -> list[T]:
+def in_topic_order[T](read: Iterable[tuple[T, Record]]) -> list[T]:
     """By offset within a partition, and by timestamp between partitions."""
     pairs = sorted(read, key=lambda pair: (pair[1].partition, pair[1].offset))
     times = [

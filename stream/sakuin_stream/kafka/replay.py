@@ -6,7 +6,7 @@ from datetime import datetime
 from sakuin.errors import DataError
 from sakuin.events import Article, Click, Edit, Keyword, Kind, ReadOptions, parse_message
 from sakuin.events.options import DEFAULT_OPTIONS
-from sakuin.events.parse import KINDS, R
+from sakuin.events.parse import KINDS, Input
 from sakuin.files import Report
 from sakuin.index.versions import Versioned, winners
 from sakuin_stream.kafka.clients import consumer_client
@@ -56,7 +56,9 @@ class Replay:
         """
         return (click for click, _ in self._read(Click, since))
 
-    def _read(self, kind: type[R], since: datetime | None = None) -> Iterator[tuple[R, Record]]:
+    def _read[R: Input](
+        self, kind: type[R], since: datetime | None = None
+    ) -> Iterator[tuple[R, Record]]:
         topic = self._cluster.topics.named(KINDS[kind])
         report = self._track(KINDS[kind], topic)
         with consumer_client(self._cluster.connection) as consumer:

@@ -4,11 +4,11 @@ import time
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeVar
 
 from aiokafka.partitioner import DefaultPartitioner
 
 from sakuin.events import Article, Click, Edit, Keyword, message_key, to_json
+from sakuin.events.parse import Input
 from sakuin.files import Report
 from sakuin.text import keyword_key
 from sakuin_stream.kafka.admin import topic_setting
@@ -18,8 +18,6 @@ from sakuin_stream.kafka.delivery import delivery
 from sakuin_stream.kafka.replay import Replay
 from sakuin_stream.kafka.topics import MAX_RECORD_BYTES
 from sakuin_stream.kafka.writer import Message
-
-Ruling = TypeVar("Ruling", Keyword, Edit)
 
 RECORD_OVERHEAD = 200  # bytes of Kafka's framing, generously
 CHUNK_BYTES, CHUNK_SECONDS = 4 << 20, 0.25
@@ -59,7 +57,7 @@ def send(
         keywords = keywords and _still_new(keywords, current.keywords(), sent)
         edits = edits and _still_new(edits, current.edits(), sent)
     # Keywords and edits go first, so that workers need not score the articles twice.
-    streams: dict[str, Iterable[Article | Click | Keyword | Edit]] = {
+    streams: dict[str, Iterable[Input]] = {
         topics.keywords: keywords,
         topics.edits: edits,
         topics.articles: articles,
@@ -76,7 +74,9 @@ def send(
     return sent
 
 
-def _still_new(records: list[Ruling], current: list[Ruling], sent: Sent) -> list[Ruling]:
+def _still_new[Ruling: (Keyword, Edit)](
+    records: list[Ruling], current: list[Ruling], sent: Sent
+) -> list[Ruling]:
     changed_at = {_subject(record): record.at for record in current}
     new = []
     for record in records:
@@ -96,7 +96,7 @@ def _subject(record: Keyword | Edit) -> Hashable:
 def _chunks(
     topic: str,
     partitions: int,
-    records: Iterable[Article | Click | Keyword | Edit],
+    records: Iterable[Input],
     limit: int,
     too_large: list[str],
 ) -> Iterator[list[Message]]:

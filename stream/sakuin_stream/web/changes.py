@@ -4,15 +4,12 @@ import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Generic, TypeVar
 
 from sakuin import limits
 from sakuin.events import Edit, Keyword, parse_keyword, to_json
 from sakuin.index.catalog import Catalog
 from sakuin.text import keyword_key
 from sakuin_stream.web.errors import RequestError
-
-R = TypeVar("R", Keyword, Edit)
 
 
 def version_of(record: Keyword | Edit | bytes) -> str:
@@ -31,7 +28,7 @@ def standing_edit(catalog: Catalog, keyword: str | None, article_id: str) -> Edi
     return catalog.edits.get(keyword_key(keyword) if keyword else None, {}).get(article_id)
 
 
-class Change(ABC, Generic[R]):
+class Change[R: (Keyword, Edit)](ABC):
     @abstractmethod
     def decide(self, catalog: Catalog) -> R:
         """The record to produce. Raises RequestError if the change cannot be made."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 from aiohttp import web
 from pydantic import TypeAdapter
@@ -15,8 +15,6 @@ from sakuin.events import to_json
 from sakuin_stream.web.changes import version_of
 from sakuin_stream.web.desk import DESK, Desk
 from sakuin_stream.web.schemas import Failure
-
-F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 
 _PATH_PARAMETER = re.compile(r"{(\w+)}")
 
@@ -108,7 +106,7 @@ class Endpoints:
     def __init__(self) -> None:
         self._endpoints: list[_Endpoint] = []
 
-    def route(
+    def route[F: Callable[..., Awaitable[Any]]](
         self, method: str, path: str, status: int = 200, returns: type | None = None
     ) -> Callable[[F], F]:
         """`returns` names the schema of a function that returns ready-made JSON."""

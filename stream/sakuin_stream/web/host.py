@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from sakuin.events import Edit, Keyword
 from sakuin.index.catalog import Catalog
@@ -11,8 +11,6 @@ from sakuin.index.listings import Listings
 from sakuin.index.settings import ListingSettings
 from sakuin.index.shard import ArticleShard
 from sakuin.model import Model
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +80,7 @@ class Host(Protocol):
     def peers(self) -> Mapping[str, str]:
         """The other workers' keys, by URL."""
 
-    async def query(self, function: Callable[[Holdings], T]) -> T:
+    async def query[T](self, function: Callable[[Holdings], T]) -> T:
         """Run a function on the engine's thread, ahead of any indexing."""
 
     async def published(self, key: str) -> Published | None:

@@ -4,7 +4,7 @@ import asyncio
 import io
 from collections.abc import AsyncIterator
 from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import aiohttp
 from aiohttp import web
@@ -15,9 +15,6 @@ from sakuin_stream.web.changes import Change
 from sakuin_stream.web.errors import RequestError
 from sakuin_stream.web.host import Host
 from sakuin_stream.web.questions import Question
-
-T = TypeVar("T")
-R = TypeVar("R", Keyword, Edit)
 
 TIMEOUT = aiohttp.ClientTimeout(total=20, sock_connect=2)
 
@@ -48,7 +45,7 @@ class Peers:
         async with aiohttp.ClientSession(timeout=TIMEOUT) as self._session:
             yield
 
-    async def ask(self, question: Question[T]) -> list[T]:
+    async def ask[T](self, question: Question[T]) -> list[T]:
         calls = [self._call(*peer, question) for peer in self._host.peers().items()]
         replies = [reply for reply in await asyncio.gather(self._answer(question), *calls) if reply]
         shards = sorted(number for held, _ in replies for number in held)
@@ -61,7 +58,7 @@ class Peers:
             )
         return [each for _, answer in replies for each in answer]
 
-    async def change(self, change: Change[R]) -> R:
+    async def change[R: (Keyword, Edit)](self, change: Change[R]) -> R:
         """The first worker by URL that answers decides, so that no two changes cross."""
         for url, key in sorted(self._host.peers().items()):
             record: R | None = await self._call(url, key, change) if url < self._host.url else None
@@ -79,11 +76,11 @@ class Peers:
         reply = await (self._decide(call) if isinstance(call, Change) else self._answer(call))
         return web.json_response(body=_reply_codec(kind).dump_json(reply))
 
-    async def _answer(self, question: Question[T]) -> tuple[list[int], list[T]]:
+    async def _answer[T](self, question: Question[T]) -> tuple[list[int], list[T]]:
         host = self._host
         return await host.query(lambda held: (list(held.shards), question.answer(host, held)))
 
-    async def _decide(self, change: Change[R]) -> R:
+    async def _decide[R: (Keyword, Edit)](self, change: Change[R]) -> R:
         async with self._one_change_at_a_time:
             record = change.decide(await self._host.refresh_catalog())
             await self._host.produce(record)
@@ -104,7 +101,7 @@ class Peers:
                 if response.status == 401:  # another process has its address now
                     return None
                 raise RequestError(response.status, (await response.json())["error"])
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
+        except aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError:
             return None
         except (aiohttp.ClientError, TimeoutError) as error:
             raise RequestError(503, f"The worker at {url} did not answer. Try again.") from error

@@ -6,7 +6,7 @@ Each answer is a list, and the whole answer is the workers' lists joined.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from sakuin.events import Article, Keyword, Tag
 from sakuin.index import queries
@@ -15,10 +15,8 @@ from sakuin.index.matches import Match
 from sakuin_stream.web.excerpts import Excerpt, excerpts
 from sakuin_stream.web.host import Holdings, Host, Sample
 
-T = TypeVar("T")
 
-
-class Question(ABC, Generic[T]):
+class Question[T](ABC):
     needs_every_shard: ClassVar[bool] = True
     """Whether an answer with a shard missing would be wrong, and not just short."""
 

@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from aiokafka import TopicPartition
 
@@ -22,7 +21,6 @@ from sakuin_stream.worker.transport.tail import Offsets
 
 log = logging.getLogger(__name__)
 
-L = TypeVar("L", bound=Lane)
 
 BACKLOG_START, BACKLOG_END = 300, 30
 """Waiting work, counted in articles."""
@@ -57,7 +55,7 @@ class Assignment:
     def keepers(self) -> list[Keeper]:
         return list(self._keepers.values())
 
-    def open(self, kind: type[L]) -> list[L]:
+    def open[L: Lane](self, kind: type[L]) -> list[L]:
         return [keeper.lane for keeper in self.keepers if isinstance(keeper.lane, kind)]
 
     @property

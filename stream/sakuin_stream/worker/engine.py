@@ -7,11 +7,9 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from sakuin_stream.kafka import Record
-
-T = TypeVar("T")
 
 BATCH_SIZE = 256
 BATCH_SIZE_BESIDE_QUERIES = 24
@@ -64,7 +62,7 @@ class Engine:
     def note_records(self) -> None:
         self._last_records = time.monotonic()
 
-    async def run(self, function: Callable[..., T], *arguments: Any, brief: bool = False) -> T:
+    async def run[T](self, function: Callable[..., T], *arguments: Any, brief: bool = False) -> T:
         """A `brief` job runs on the loop: to share Python with it would cost as much as the job."""
         length = 1 if brief else BRIEF_JOBS_A_TURN
         due = self._last_due[brief] = max(self._last_due[brief], self._now) + length
@@ -76,7 +74,7 @@ class Engine:
         finally:
             self._pass_turn()
 
-    async def query(self, function: Callable[..., T], *arguments: Any) -> T:
+    async def query[T](self, function: Callable[..., T], *arguments: Any) -> T:
         self._last_query = time.monotonic()
         await self._take_turn(-math.inf)
         return await self._on_thread(function, *arguments)
@@ -111,17 +109,17 @@ class Engine:
                 return
         self._busy = False
 
-    def _on_thread(self, function: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+    def _on_thread[T](self, function: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
         """The turn ends with the job, even if its caller is cancelled before."""
         job = asyncio.get_running_loop().run_in_executor(self._thread, _call, function, *arguments)
         job.add_done_callback(self._pass_turn)
         return asyncio.shield(job)
 
 
-def _call(function: Callable[..., T], *arguments: Any) -> T:
+def _call[T](function: Callable[..., T], *arguments: Any) -> T:
     try:
         return function(*arguments)
-    except (Exception, KeyboardInterrupt):
+    except Exception, KeyboardInterrupt:
         raise
     except BaseException as panic:  # how a Rust extension fails
         raise RuntimeError(f"{type(panic).__name__}: {panic}") from panic

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from sakuin.errors import ConfigError
 from sakuin_stream.kafka import Cluster, TopicError, admin_client
@@ -12,8 +12,6 @@ from sakuin_stream.worker.coordination.control import Control, Heartbeat, open_c
 from sakuin_stream.worker.coordination.generation import Generation, control_topic
 from sakuin_stream.worker.coordination.progress import catch_up, lags
 from sakuin_stream.worker.transport.failures import run_plainly
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +143,7 @@ def _require_workers(cluster: Cluster) -> None:
             )
 
 
-def _with_control(cluster: Cluster, use: Callable[[Control], Awaitable[T]]) -> T:
+def _with_control[T](cluster: Cluster, use: Callable[[Control], Awaitable[T]]) -> T:
     async def main() -> T:
         async with open_control(cluster) as control:
             return await use(control)

@@ -111,7 +111,7 @@ class Worker:
             async with asyncio.timeout(FAREWELL_SECONDS):
                 await self._report_cursors()
                 await control.put("worker", {context.config.name: None})
-        except (KafkaError, TimeoutError):
+        except KafkaError, TimeoutError:
             log.warning("Kafka is out of reach, so the next start will repeat some work")
         for task in services:
             task.cancel()

@@ -55,7 +55,7 @@ def diff(
     cluster, settings = broker.cluster(), ranking.settings()
     time = reading.time(as_of) or datetime.now(UTC)
 
-    def listed_by(folder: Path) -> Iterator["Listing"]:
+    def listed_by(folder: Path) -> Iterator[Listing]:
         with open_inputs(reading) as inputs:
             for page in backfilled(folder, files, cluster, inputs, settings, time):
                 yield page.listing()
@@ -79,7 +79,7 @@ def diff(
     _show(differences, as_json or not sys.stdout.isatty(), in_detail=keyword is not None)
 
 
-def _saved_listings(path: Path) -> Iterator["Listing"]:
+def _saved_listings(path: Path) -> Iterator[Listing]:
     from sakuin.events import parse_listing
 
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
@@ -94,7 +94,7 @@ def _saved_listings(path: Path) -> Iterator["Listing"]:
                 ) from None
 
 
-def _show(differences: list["Difference"], as_json: bool, in_detail: bool) -> None:
+def _show(differences: list[Difference], as_json: bool, in_detail: bool) -> None:
     from sakuin.events import to_json
     from sakuin_stream.cli.output import out, say
     from sakuin_stream.cli.tables.differences import detail_table, summary_table

@@ -82,7 +82,7 @@ def evaluate(
         say(f"report: {out}")
 
 
-def _read_labels(path: Path, reading: Reading, out: Path | None) -> "list[Label]":
+def _read_labels(path: Path, reading: Reading, out: Path | None) -> list[Label]:
     from sakuin.evaluation import read_labels
     from sakuin.files import Report
     from sakuin_stream.cli.output import say

@@ -59,5 +59,5 @@ def _caught_up_within(cluster: Cluster, wait: timedelta) -> bool:
     return True
 
 
-def _publishing(generations: list["GenerationStatus"]) -> bool:
+def _publishing(generations: list[GenerationStatus]) -> bool:
     return any(each.role == "active" and each.workers for each in generations)

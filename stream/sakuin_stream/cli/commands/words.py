@@ -84,7 +84,7 @@ def suggest(
     _show(found, as_json)
 
 
-def _space(folder: Path) -> "WordSpace":
+def _space(folder: Path) -> WordSpace:
     from sakuin.model import Model
     from sakuin.words import WordSpace
 

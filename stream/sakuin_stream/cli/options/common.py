@@ -77,7 +77,7 @@ class Reading:
         str | None, typer.Option(metavar="NAME", help="Of the files.  [default: detected]")
     ] = None
 
-    def options(self) -> "ReadOptions":
+    def options(self) -> ReadOptions:
         from sakuin.events import ReadOptions
 
         fields = {}

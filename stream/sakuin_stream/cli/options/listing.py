@@ -63,7 +63,7 @@ class Ranking:
         ),
     ] = "30d"  # type: ignore[assignment]
 
-    def settings(self) -> "ListingSettings":
+    def settings(self) -> ListingSettings:
         from sakuin.index.settings import ListingSettings
 
         if self.feedback_window is None:

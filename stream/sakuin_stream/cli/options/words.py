@@ -50,7 +50,7 @@ class WordOptions:
         _vectors("Start from a file that gensim saved. It is a pickle and can run code: trust it."),
     ] = None
 
-    def config(self) -> "WordsConfig":
+    def config(self) -> WordsConfig:
         from sakuin.embedding.pretrained import Pretrained
         from sakuin.embedding.words import WordsConfig
 

@@ -76,7 +76,7 @@ class Serving:
         state: Path,
         ranking: Ranking,
         reading: Reading,
-        takeover: "Takeover",
+        takeover: Takeover,
     ) -> None:
         """Be a worker until stopped."""
         signal.signal(signal.SIGTERM, lambda *_: os._exit(0))  # nothing is open yet

@@ -8,11 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from sakuin_stream.kafka import Record
-
-T = TypeVar("T")
 
 STRIKES = 3
 CONVICTION = f"it crashed the worker {STRIKES} times"
@@ -64,7 +61,7 @@ class Suspects:
     def convicted(self, step: Sequence[Record]) -> bool:
         return len(step) == 1 and self._strikes[_mark(step[0])] >= STRIKES
 
-    def attempt(self, function: Callable[[Sequence[Record]], T], step: Sequence[Record]) -> T:
+    def attempt[T](self, function: Callable[[Sequence[Record]], T], step: Sequence[Record]) -> T:
         with self.in_hand(step):
             return function(step)
 
@@ -73,7 +70,7 @@ class Suspects:
         os.pwrite(self._note, _NOTE.pack(step[0].offset, step[-1].offset, _mark(step[0])), 0)
         try:
             yield
-        except (sqlite3.OperationalError, OSError):  # a full or failing disk is no record's fault
+        except sqlite3.OperationalError, OSError:  # a full or failing disk is no record's fault
             os.pwrite(self._note, _IDLE, 0)
             raise
         os.pwrite(self._note, _IDLE, 0)

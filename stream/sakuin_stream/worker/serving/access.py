@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
 
 import orjson
 
@@ -19,8 +18,6 @@ from sakuin_stream.worker.stages.index import IndexLane
 from sakuin_stream.worker.stages.listing import ListingLane
 from sakuin_stream.worker.transport.tail import open_tail
 from sakuin_stream.worker.worker import Worker
-
-T = TypeVar("T")
 
 RECENT_REJECTS = 100
 
@@ -60,7 +57,7 @@ class Access:
         live = self._context.control.live(self._context.generation.run)
         return {beat.url: beat.peer_key for beat in live if beat.url and beat.url != self.url}
 
-    async def query(self, function: Callable[[Holdings], T]) -> T:
+    async def query[T](self, function: Callable[[Holdings], T]) -> T:
         lanes, shard_of = self._worker.lanes, self._context.generation.shard_of
 
         def answer() -> T:

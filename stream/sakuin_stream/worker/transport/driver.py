@@ -78,7 +78,7 @@ class Driver(ConsumerRebalanceListener):  # type: ignore[misc]
         try:
             if positions:
                 await self._consumer.commit(dict(positions))
-        except (CommitFailedError, IllegalStateError):
+        except CommitFailedError, IllegalStateError:
             return False
         return True
 

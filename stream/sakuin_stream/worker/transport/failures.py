@@ -2,16 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from aiokafka.errors import KafkaError
 
 from sakuin_stream.kafka import BrokerError
 
-T = TypeVar("T")
 
-
-def run_plainly(
+def run_plainly[T](
     main: Coroutine[Any, Any, T], loop: Callable[[], asyncio.AbstractEventLoop] | None = None
 ) -> T:
     try:
