@@ -18,7 +18,9 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks.speed
 
-$(INSTALLED): pyproject.toml
+$(BIN)/activate: .python-version
 	$(PYTHON) -m venv --clear .venv
+
+$(INSTALLED): pyproject.toml $(BIN)/activate
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@

@@ -14,7 +14,6 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from sakuin.cores import usable_cores
 from sakuin.errors import SakuinError
 from sakuin.events import Article
 from sakuin.index.versions import Versioned
@@ -47,7 +46,7 @@ class Workload[T]:
     ) -> None:
         batches = iter(batches)
         first = list(islice(batches, MIN_BATCHES_FOR_HELP))
-        processes = processes or min(usable_cores(), MAX_DEFAULT_PROCESSES)
+        processes = processes or min(os.process_cpu_count() or 1, MAX_DEFAULT_PROCESSES)
         helpers = processes - 1 if len(first) == MIN_BATCHES_FOR_HELP else 0
         self._batches, self._helpers = chain(first, batches), helpers
         spawn = multiprocessing.get_context("spawn")

@@ -1,6 +1,7 @@
 """The steps of training, in order."""
 
 import importlib
+import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,7 +13,6 @@ from threadpoolctl import threadpool_limits
 
 from sakuin.arrays import Floats, Sparse, quantise
 from sakuin.clicks.space import READER_SPACES
-from sakuin.cores import usable_cores
 from sakuin.embedding.scdv import Scdv, train_scdv
 from sakuin.embedding.terms import weigh_terms
 from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix, titles_of
@@ -92,7 +92,7 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
     # The thread limit holds only for libraries that are loaded. Threaded sums are not repeatable.
     for library in ("gensim", "sklearn.mixture"):
         importlib.import_module(library)
-    with threadpool_limits(1), ThreadPoolExecutor(usable_cores()) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(os.process_cpu_count()) as pool:
         step(1)
         vocabulary = corpus.analyzer.vocabulary
         words = pool.submit(

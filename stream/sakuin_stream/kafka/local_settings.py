@@ -13,7 +13,6 @@ JVM_OPTIONS = (
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "--enable-native-access=ALL-UNNAMED",
-    "-XX:+IgnoreUnrecognizedVMOptions",  # Java 17 and 21 do not know the next one
     "--sun-misc-unsafe-memory-access=allow",
     "-Djava.awt.headless=true",
     "-Djava.net.preferIPv4Stack=true",
