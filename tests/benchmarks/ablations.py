@@ -23,6 +23,8 @@ from sakuin.training.examples import join
 from sakuin.training.pipeline import finish, lay_groundwork
 from tests.benchmarks.dev_tasks import abstracts_task, dev_task
 
+MUTUAL = "mutual_geometric"
+
 
 def plus(*names):
     return {"features": (*DEFAULT_FEATURES, *names)}
@@ -44,7 +46,12 @@ RERANKERS = {
     "no appeal": minus("appeal"),
     "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
     "+ Tversky": plus("tversky"),
-    **{f"+ mutual, {mean}": plus(f"mutual_{mean}") for mean in MEANS},
+    "no mutual score": minus(MUTUAL),
+    **{
+        name: {"features": (*minus(MUTUAL)["features"], name)}
+        for name in map("mutual_{}".format, MEANS)
+        if name != MUTUAL
+    },
 }
 
 

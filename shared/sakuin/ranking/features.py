@@ -114,6 +114,7 @@ DEFAULT_FEATURES = (
     "support",
     "length",
     "appeal",
+    "mutual_geometric",
 )
 """The rest are left out because they did not help (docs/benchmarks.md)."""
 
