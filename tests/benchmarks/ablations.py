@@ -15,7 +15,6 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from sakuin.ranking import DEFAULT_MIN_SCORE
-from sakuin.ranking.features import DEFAULT_FEATURES
 from sakuin.ranking.signals import MEANS
 from sakuin.training import TrainConfig
 from sakuin.training.corpus import read_corpus
@@ -23,36 +22,35 @@ from sakuin.training.examples import join
 from sakuin.training.pipeline import finish, lay_groundwork
 from tests.benchmarks.dev_tasks import abstracts_task, dev_task
 
-MUTUAL = "mutual_geometric"
 
+def rerankers(usual):
+    """Changes to the configuration, by name. `usual` are the default features."""
 
-def plus(*names):
-    return {"features": (*DEFAULT_FEATURES, *names)}
+    def features(plus=(), minus=()):
+        return {"features": (*(name for name in usual if name not in minus), *plus)}
 
+    def toggled(name):
+        if name in usual:
+            return {f"no {name}": features(minus=[name])}
+        return {f"+ {name}": features(plus=[name])}
 
-def minus(*names):
-    return {"features": tuple(other for other in DEFAULT_FEATURES if other not in names)}
-
-
-RERANKERS = {
-    "default": {},
-    "nDCG loss": {"loss": "rank:ndcg"},
-    "pairwise loss": {"loss": "rank:pairwise"},
-    "all negatives": {"negative_share": 1},
-    "Boltzmann, T = ∞": {"temperature": np.inf},
-    "no roots": minus("roots"),
-    "no regions": minus("region"),
-    "no prominence or length": minus("prominence", "length"),
-    "no appeal": minus("appeal"),
-    "+ SCDV products": plus("scdv", *(f"scdv_{band}" for band in range(8))),
-    "+ Tversky": plus("tversky"),
-    "no mutual score": minus(MUTUAL),
-    **{
-        name: {"features": (*minus(MUTUAL)["features"], name)}
-        for name in map("mutual_{}".format, MEANS)
-        if name != MUTUAL
-    },
-}
+    mutual = [f"mutual_{mean}" for mean in MEANS]
+    return {
+        "default": {},
+        "nDCG loss": {"loss": "rank:ndcg"},
+        "pairwise loss": {"loss": "rank:pairwise"},
+        "all negatives": {"negative_share": 1},
+        "Boltzmann, T = ∞": {"temperature": np.inf},
+        **toggled("roots"),
+        **toggled("region"),
+        **toggled("prominence"),
+        **toggled("length"),
+        **toggled("appeal"),
+        **toggled("tversky"),
+        "+ SCDV products": features(plus=["scdv", *(f"scdv_{band}" for band in range(8))]),
+        "no mutual score": features(minus=mutual),
+        **{name: features(plus=[name], minus=mutual) for name in mutual},
+    }
 
 
 class Blend:
@@ -84,12 +82,13 @@ def variants(task, seed):
         return lay_groundwork(corpus, replace(config, **changes), lambda step: None)
 
     groundwork = ground()
-    for name, changes in RERANKERS.items():
-        yield name, finish(groundwork, replace(config, **changes))
     model = finish(groundwork, config)
+    usual = model.reranker.features
+    for name, changes in rerankers(usual).items():
+        yield name, finish(groundwork, replace(config, **changes))
     with mock.patch("sakuin.ranking.reranker._TREES", 0):
         yield "no trees: logistic blend", finish(groundwork, config)
-    yield "no trees: ridge blend", replace(model, reranker=Blend(groundwork, DEFAULT_FEATURES))
+    yield "no trees: ridge blend", replace(model, reranker=Blend(groundwork, usual))
     for feature in ("profile", "cosine", "scdv"):
         yield f"{feature} alone", replace(model, reranker=Blend(groundwork, (feature,)))
     with mock.patch("sakuin.embedding.projection._SCDV_ENERGY", 0):

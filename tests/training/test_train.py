@@ -22,6 +22,13 @@ def test_the_order_of_the_input_and_clicks_on_listings_change_nothing(model, sam
     assert again.id == model.id
 
 
+def test_length_is_not_taken_for_relevance_where_few_articles_have_readers(model, sample):
+    few = {article.id for article in sample.articles[::3]}
+    clicks = [click for click in sample.clicks if click.item_id in few]
+    assert "length" in model.reranker.features
+    assert "length" not in sakuin.train(sample.articles, sample.keywords, clicks).reranker.features
+
+
 def test_the_least_that_is_asked_for_is_enough(sample):
     articles = sample.articles[:LEAST_ARTICLES]
     model = sakuin.train(articles, sample.keywords, sample.clicks[:40])

@@ -100,7 +100,7 @@ FEATURES: dict[str, Callable[[Candidates], ArrayLike]] = {
     "support": lambda c: saturate(c.profiles.support[c.pairs.keyword], 50),
 }
 
-DEFAULT_FEATURES = (
+_ALWAYS = (
     "profile",
     "profile_for_keyword",
     "cosine",
@@ -112,11 +112,14 @@ DEFAULT_FEATURES = (
     "in_body",
     "earliness",
     "support",
-    "length",
-    "appeal",
-    "mutual_geometric",
 )
-"""The rest are left out because they did not help (docs/benchmarks.md)."""
+# Without readers every label is a mention, so a long text would pass for a relevant one.
+_WITH_READERS = ("length", "appeal", "mutual_geometric")
 
 UNCONSTRAINED = {"length", "other_length", "support"}
 """More of any other feature can never lower a score."""
+
+
+def default_features(share_read: float) -> tuple[str, ...]:
+    """Those that help (docs/benchmarks.md), where this share of the articles have readers."""
+    return _ALWAYS + _WITH_READERS if share_read >= 0.5 else _ALWAYS

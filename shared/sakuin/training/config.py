@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from sakuin.clicks.space import ReaderMethod
 from sakuin.embedding.words import WordsConfig
 from sakuin.errors import ConfigError
-from sakuin.ranking.features import DEFAULT_FEATURES, FEATURES
+from sakuin.ranking.features import FEATURES
 from sakuin.ranking.reranker import Loss
 from sakuin.text import Boilerplate
 
@@ -21,7 +21,8 @@ class TrainConfig:
     encoder: str | None = None
     """The name or folder of a sentence encoder, for tags and as one more feature."""
     reader_space: ReaderMethod = "als"
-    features: tuple[str, ...] = DEFAULT_FEATURES
+    features: tuple[str, ...] = ()
+    """The reranker's. By default they depend on whether most articles have readers."""
     loss: Loss = "binary:logistic"
     negative_share: float = 0.5
     """How many of the irrelevant candidates the reranker learns from."""

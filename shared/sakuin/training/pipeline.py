@@ -20,7 +20,7 @@ from sakuin.embedding.words import train_word_vectors
 from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.model import Model
 from sakuin.model.model import open_encoder
-from sakuin.ranking.features import UNCONSTRAINED
+from sakuin.ranking.features import UNCONSTRAINED, default_features
 from sakuin.ranking.landmarks import find_landmarks
 from sakuin.ranking.negatives import choose_rows
 from sakuin.ranking.reranker import Examples, Reranker, train_reranker
@@ -118,7 +118,8 @@ def lay_groundwork(corpus: Corpus, config: TrainConfig, step: Callable[[int], No
 
 def finish(groundwork: Groundwork, config: TrainConfig) -> Model:
     corpus, stage, folds = groundwork.corpus, groundwork.stage, groundwork.folds
-    names = (*config.features, "encoder") if config.encoder else config.features
+    names = config.features or default_features(float(corpus.clues.is_read.mean()))
+    names = (*names, "encoder") if config.encoder else names
     with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
         related = pool.submit(_fit_related, folds, config)
         examples = join([fold.keyword_examples(names) for fold in folds])
