@@ -114,7 +114,7 @@ _ALWAYS = (
     "support",
 )
 # Without readers every label is a mention, so a long text would pass for a relevant one.
-_WITH_READERS = ("length", "appeal", "mutual_geometric")
+_WITH_READERS = ("length", "appeal", "mutual_harmonic")
 
 UNCONSTRAINED = {"length", "other_length", "support"}
 """More of any other feature can never lower a score."""
