@@ -99,7 +99,12 @@ def test_an_explanation_gives_the_same_score_and_its_grounds(model, sample):
         Article("a", "x"),
         Article("a", "痛風セミナー"),
         Article("a", "日本代表が勝利", "試合は2対1。監督は選手の状態と今後の課題を説明した。"),
-        Article("a", "【Web講演会】痛風の最新治療", "痛風のWeb講演会を開催します。参加無料。"),
+        *(
+            Article(
+                "a", f"【Web講演会】{name}の最新治療", f"{name}のWeb講演会を開催します。参加無料。"
+            )
+            for name in ("痛風", "肝炎", "緑内障")
+        ),
     ],
 )
 def test_an_article_on_nothing_that_the_model_knows_is_on_no_page(model, article):

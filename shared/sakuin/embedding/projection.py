@@ -56,21 +56,26 @@ class Projection:
         """Where a text says little that the model knows, the prediction is short.
 
         Its direction is then chance, yet as close to some keyword as a real one, so its certainty
-        is low.
+        is low. Fragments add none, or a stock title on an unknown subject would look sure.
         """
-        predicted, appeal = self._predict(wording)
-        share = np.minimum(row_norms(predicted)[:, 0] / np.float32(self.usual_length), 1)
+        predicted = self._from_words(wording)
+        share = np.minimum(_lengths(predicted) / np.float32(self.usual_length), 1)
         enough = np.minimum(np.diff(wording.terms.indptr) / _ENOUGH_TERMS, 1).astype(np.float32)
-        return Placing(quantise(predicted), share * share * share * enough, appeal)
+        predicted += wording.fragments @ self.from_fragments
+        appeal = predicted[:, -1] / np.float32(_APPEAL_SCALE)
+        return Placing(quantise(predicted[:, :-1]), share * share * share * enough, appeal)
 
     def measure_usual_length(self, wording: Wording) -> float:
-        return float(np.quantile(row_norms(self._predict(wording)[0]), _USUAL_QUANTILE))
+        return float(np.quantile(_lengths(self._from_words(wording)), _USUAL_QUANTILE))
 
-    def _predict(self, wording: Wording) -> tuple[Floats, Floats]:
-        predicted = wording.terms @ self.from_terms
+    def _from_words(self, wording: Wording) -> Floats:
+        predicted: Floats = wording.terms @ self.from_terms
         predicted += (wording.scdv @ self.from_scdv) * np.float32(self.scdv_step)
-        predicted += wording.fragments @ self.from_fragments
-        return predicted[:, :-1], predicted[:, -1] / np.float32(_APPEAL_SCALE)
+        return predicted
+
+
+def _lengths(predicted: Floats) -> Floats:
+    return row_norms(predicted[:, :-1])[:, 0]
 
 
 def train_projection(wording: Wording, goals: Floats, appeal: Floats) -> Projection:
