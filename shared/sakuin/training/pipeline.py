@@ -17,6 +17,7 @@ from sakuin.embedding.scdv import Scdv, train_scdv
 from sakuin.embedding.terms import weigh_terms
 from sakuin.embedding.texts import Texts, embed_sentences, lead, named_matrix, titles_of
 from sakuin.embedding.words import train_word_vectors
+from sakuin.events import Article, Click, Keyword
 from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.model import Model
 from sakuin.model.model import open_encoder
@@ -71,16 +72,27 @@ def train(
     progress: Progress | None = None,
 ) -> Model:
     """Train on files, or on iterables of records or dicts. The same input gives the same model."""
-    config = config or TrainConfig()
+    reads = read_clicks(() if clicks is None else clicks)
+    records = read_articles(articles), read_keywords(keywords), reads
+    return train_on_records(*records, config or TrainConfig(), progress)
+
+
+def train_on_records(
+    articles: Iterable[Article],
+    keywords: Iterable[Keyword],
+    clicks: Iterable[Click],
+    config: TrainConfig,
+    progress: Progress | None,
+) -> Model:
+    """For records that a reader has checked. To check a click again costs as much as to read it."""
 
     def step(number: int) -> None:
         if progress:
             progress(_STEPS[number], number, len(_STEPS))
 
     open_encoder(config.encoder)  # a wrong name is reported before the long work
-    reads = read_clicks(() if clicks is None else clicks)
     step(0)
-    corpus = read_corpus(read_articles(articles), read_keywords(keywords), reads, config)
+    corpus = read_corpus(articles, keywords, clicks, config)
     groundwork = lay_groundwork(corpus, config, step)
     step(3)
     return finish(groundwork, config)

@@ -49,6 +49,7 @@ def train(
     import sakuin
     from sakuin.model.folder import check_destination
     from sakuin.text import Boilerplate
+    from sakuin.training.pipeline import train_on_records
     from sakuin_stream.cli.inputs import open_inputs
     from sakuin_stream.cli.output import printable, say
 
@@ -76,7 +77,7 @@ def train(
             reads = reads if clicks else replay.clicks()
         elif not (articles and keywords):
             raise sakuin.ConfigError("Give --articles and --keywords, or --broker.")
-        model = sakuin.train(texts, names, reads, config=config, progress=inputs.progress)
+        model = train_on_records(texts, names, reads, config, inputs.progress)
         model.save(out)
 
     if patterns := model.analyzer.boilerplate.patterns:
