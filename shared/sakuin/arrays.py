@@ -72,6 +72,12 @@ def unit_sparse_rows(matrix: Sparse, data: Floats | None = None) -> Sparse:
     return with_data(matrix, (data / norms[rows]).astype(np.float32))
 
 
+def distinct[T: np.integer](numbers: NDArray[T]) -> NDArray[T]:
+    """In order. Unless asked to count them, NumPy hashes, which takes up to 50 times as long."""
+    found: NDArray[T] = np.unique(numbers, return_counts=True)[0]
+    return found
+
+
 def largest(values: NDArray[np.floating], count: int) -> Rows:
     """The positions of the `count` largest values, in order of position. The first wins a tie."""
     if len(values) <= count:

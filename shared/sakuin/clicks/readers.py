@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sakuin.arrays import Floats, Sparse
+from sakuin.arrays import Floats, Sparse, distinct
 from sakuin.events import Click
 
 _LEAST_SPREAD = 0.5
@@ -25,7 +25,7 @@ def read_matrix(clicks: Iterable[Click], article_ids: Sequence[str]) -> Sparse:
         column = columns.get(click.item_id)
         if column is not None and click.type == "click" and click.keyword is None:
             cells.append(readers.setdefault(click.user_id, len(readers)) * len(columns) + column)
-    reader, article = np.divmod(np.unique(np.frombuffer(cells, np.int64)), len(columns))
+    reader, article = np.divmod(distinct(np.frombuffer(cells, np.int64)), len(columns))
     ones = np.ones(len(reader), np.float32)
     shape = (len(readers), len(columns))
     reads = Sparse((ones, (reader.astype(np.int32), article.astype(np.int32))), shape=shape)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sakuin.arrays import Floats, Rows, Sparse, unit_rows
+from sakuin.arrays import Floats, Rows, Sparse, distinct, unit_rows
 
 ReaderMethod = Literal["als", "walks"]
 
@@ -32,7 +32,7 @@ class ReaderSpace[Examples]:
     def embed(self, reads: Sparse, dimensions: int, seed: int) -> Floats:
         """Articles × dimensions, in rows of length 1, or 0 for an article that no one read."""
         fitted = self.optimizer(self.sampler(reads, np.random.default_rng(seed)), dimensions, seed)
-        read = np.unique(reads.indices)
+        read = distinct(reads.indices)
         vectors = np.zeros((reads.shape[1], dimensions), np.float32)
         found = self.mapper(fitted, read)
         vectors[read] = unit_rows(found - found.mean(axis=0))
@@ -52,7 +52,7 @@ def random_walks(reads: Sparse, random: np.random.Generator) -> list[list[int]]:
         ]
         return following
 
-    readers, read = reads.T.tocsr(), np.unique(reads.indices)
+    readers, read = reads.T.tocsr(), distinct(reads.indices)
     repeats = max(_WALKS_PER_ARTICLE, _LEAST_WALKS // len(read))
     path: list[Rows] = [random.permutation(np.tile(read, repeats))]
     for _ in range(_WALK_LENGTH - 1):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sakuin.arrays import Floats, Rows, Sparse, largest
+from sakuin.arrays import Floats, Rows, Sparse, distinct, largest
 from sakuin.embedding.terms import inverse_frequencies, weigh_terms
 from sakuin.text.characters import fold
 
@@ -37,7 +37,7 @@ class Fragments:
 def learn_fragments(titles: Iterable[str]) -> Fragments:
     """The most widespread fragments of these titles."""
     fragments, rows, count = _cut(titles)
-    met = np.unique(fragments)
+    met = distinct(fragments)
     counts = _count(fragments, rows, count, met)
     spread = np.bincount(counts.indices, minlength=len(met))
     kept = largest(spread.astype(np.float32), _MOST_FRAGMENTS)

@@ -85,7 +85,7 @@ class Neighbours:
             self._index.load_index(str(path), allow_replace_deleted=True)
             self._index.set_ef(EF_SEARCH)
             labels = np.array(self._index.get_ids_list(), np.int64)
-            gone = np.setdiff1d(labels, np.fromiter(live, np.int64))
+            gone = np.setdiff1d(labels, np.fromiter(live, np.int64), assume_unique=True)
             self.remove(gone.tolist())
             self._live, self.last = len(labels) - len(gone), int(saved_last)
             return True

@@ -11,6 +11,7 @@ from sakuin.arrays import (
     Floats,
     Sparse,
     dense_row,
+    distinct,
     from_rows,
     largest,
     quantise,
@@ -72,7 +73,7 @@ class Sample:
     ) -> Profiles:
         articles, width = self.counts.shape
         shares = with_data(targets, np.square(targets.data))
-        used = np.unique(shares.indices)
+        used = distinct(shares.indices)
 
         def centroids(forms: Bytes, usual: Floats) -> Floats:
             return unit_rows(shares[:, used] @ (forms[used] - usual))

@@ -37,7 +37,8 @@ class PhraseJoiner:
         tokens, offsets = segments.tokens.copy(), segments.offsets
         keys = tokens[:-1].astype(np.int64) * self._words + tokens[1:]
         phrases = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
-        starts = np.setdiff1d(np.flatnonzero(self._keys[phrases] == keys), offsets - 1)
+        starts = np.flatnonzero(self._keys[phrases] == keys)
+        starts = starts[~np.isin(starts, offsets - 1)]
         # In a chain of overlapping pairs, every other one is joined.
         chains = np.maximum.accumulate(np.where(np.diff(starts, prepend=-2) > 1, starts, 0))
         starts = starts[(starts - chains) % 2 == 0]
