@@ -27,7 +27,7 @@ class Scorer:
     def __init__(
         self, model: Model, keywords: Mapping[str, Keyword], min_score: float, *, tagging: bool
     ) -> None:
-        self._model, self._min_score = model, min_score
+        self._model, self._min_score, self._keys = model, min_score, tuple(keywords)
         self.keyword_set = live = model.keyword_set(keywords.values())
         self._tagger = Tagger(model, live.keywords, live.finder) if tagging else None
         self.unknown_share = 0.0
@@ -44,7 +44,7 @@ class Scorer:
         encoded = self._model.encode(articles)
         matches = self._model.match(encoded, self.keyword_set, self._min_score)
         scores: list[Scores] = [{} for _ in articles]
-        keys = self.keyword_set.keys
+        keys = self._keys
         mentioned = matches.in_title + matches.in_body > 0
         columns = matches.article, matches.keyword, matches.score, mentioned
         for row, keyword, score, named in zip(*(c.tolist() for c in columns), strict=True):

@@ -22,10 +22,6 @@ class KeywordSet:
     profiles: Profiles
     finder: MentionFinder
 
-    @cached_property
-    def keys(self) -> tuple[str, ...]:
-        return tuple(keyword_key(keyword.keyword) for keyword in self.keywords)
-
     @property
     def vectors(self) -> Floats:
         return self.profiles.float_vectors
@@ -55,8 +51,8 @@ class KeywordSets:
     @cached_property
     def _trained(self) -> dict[str, int]:
         """New synonyms do not undo what training learned of a keyword."""
-        support = self.own.profiles.support
-        return {key: row for row, key in enumerate(self.own.keys) if support[row]}
+        rows = np.flatnonzero(self.own.profiles.support).tolist()
+        return {keyword_key(self.own.keywords[row].keyword): row for row in rows}
 
     def _build(self, keywords: tuple[Keyword, ...]) -> KeywordSet:
         # A live catalog changes by a keyword at a time, so the last large set has nearly all.
