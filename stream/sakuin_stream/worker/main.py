@@ -7,8 +7,6 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 
-import uvloop
-
 from sakuin.events import Article
 from sakuin.index.catalog import Catalog
 from sakuin.index.scoring import Scorer
@@ -47,7 +45,7 @@ def run_worker(config: WorkerConfig, model: Model) -> None:
             },
         )
         tune_interpreter()
-        run_plainly(_serve(config, model, generation, listener), uvloop.new_event_loop)
+        run_plainly(_serve(config, model, generation, listener))
         log.info("Stopped")
 
 

@@ -1,7 +1,7 @@
 """Runs the event loop, and turns any task's failure into the one error that a user should see."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any
 
 from aiokafka.errors import KafkaError
@@ -9,12 +9,10 @@ from aiokafka.errors import KafkaError
 from sakuin_stream.kafka import BrokerError
 
 
-def run_plainly[T](
-    main: Coroutine[Any, Any, T], loop: Callable[[], asyncio.AbstractEventLoop] | None = None
-) -> T:
+def run_plainly[T](main: Coroutine[Any, Any, T]) -> T:
+    """Not on uvloop: its error for a write to a closed socket kills aiokafka's metadata task."""
     try:
-        with asyncio.Runner(loop_factory=loop) as runner:
-            return runner.run(main)
+        return asyncio.run(main)
     except (ExceptionGroup, KafkaError) as caught:
         error: Exception = caught
     while isinstance(error, ExceptionGroup):
