@@ -2,6 +2,10 @@
 
 import socket
 from collections.abc import Mapping
+from contextlib import suppress
+from random import SystemRandom
+
+from sakuin_stream.kafka.errors import BrokerError
 
 HOST = "127.0.0.1"
 
@@ -50,9 +54,14 @@ PROPERTIES: Mapping[str, object] = {
 
 
 def free_port() -> int:
-    """A loopback port that nothing is listening on."""
-    with socket.create_server((HOST, 0)) as probe:
-        return int(probe.getsockname()[1])
+    """A loopback port that nothing is listening on.
+
+    It is below those that the system hands out, or any socket might take it while Java starts.
+    """
+    for port in SystemRandom().sample(range(20_000, 32_768), 100):
+        with suppress(OSError), socket.create_server((HOST, port)):
+            return port
+    raise BrokerError(f"Cannot listen on any port of {HOST}.")
 
 
 def server_properties(ports: Mapping[str, int], overrides: Mapping[str, object]) -> str:
