@@ -24,8 +24,8 @@ from sakuin.files import Source, read_articles, read_clicks, read_keywords
 from sakuin.index.settings import ListingSettings
 from sakuin.model import Model
 from sakuin.ranking import DEFAULT_MIN_SCORE
-from sakuin.training import TrainConfig, train
-from sakuin.training.pipeline import Progress
+from sakuin.training import TrainConfig
+from sakuin.training.pipeline import Progress, train_on_records
 
 
 def evaluate(
@@ -52,7 +52,7 @@ def evaluate(
     names = list(read_keywords(keywords))
     read = read_clicks(() if clicks is None else clicks)
     parts = split(read_articles(articles), read, held_out, config.max_articles, config.seed)
-    model = train(parts.training, names, parts.training_clicks, config=config, progress=progress)
+    model = train_on_records(parts.training, names, parts.training_clicks, config, progress)
 
     notes = list(parts.notes)
     with threadpool_limits(1):  # as in training, so that no figure depends on the machine's cores

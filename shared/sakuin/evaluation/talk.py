@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from sakuin.arrays import Floats, Rows, Sparse, unit_rows
+from sakuin.arrays import Floats, Rows, Sparse, distinct, unit_rows
 from sakuin.clicks.space import READER_SPACES
 from sakuin.embedding.scdv import Scdv
 from sakuin.evaluation.collection import Collection
@@ -108,7 +108,7 @@ def sharing_readers(reads: Sparse, random: np.random.Generator, seed: int) -> Ex
     unlike = alike.copy()
     if reads.nnz:
         factors = READER_SPACES["als"].embed(reads, _FACTORS, seed)
-        for anchor in random.permutation(np.unique(reads.indices))[:_ANCHORS]:
+        for anchor in random.permutation(distinct(reads.indices))[:_ANCHORS]:
             cosines = factors @ factors[anchor]
             for pairs, others in (alike, cosines > _ALIKE), (unlike, cosines < _UNLIKE):
                 found = np.flatnonzero(others)

@@ -44,11 +44,10 @@ class Scorer:
         encoded = self._model.encode(articles)
         matches = self._model.match(encoded, self.keyword_set, self._min_score)
         scores: list[Scores] = [{} for _ in articles]
-        keys = self._keys
         mentioned = matches.in_title + matches.in_body > 0
         columns = matches.article, matches.keyword, matches.score, mentioned
         for row, keyword, score, named in zip(*(c.tolist() for c in columns), strict=True):
-            scores[row][keys[keyword]] = score, named
+            scores[row][self._keys[keyword]] = score, named
 
         tags: list[tuple[Tag, ...]] = [()] * len(articles)
         if self._tagger:

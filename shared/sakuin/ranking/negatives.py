@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sakuin.arrays import Floats, Rows, distinct, largest
+from sakuin.arrays import Floats, Rows, largest
 from sakuin.ranking.reranker import Examples
 
 
@@ -15,7 +15,7 @@ def choose_rows(
     prior = (1 / np.bincount(queries)[queries]).astype(np.float32)
     closeness = examples.closeness[negative]
     drawn = boltzmann_sample(closeness, prior, temperature, round(share * len(negative)), random)
-    return distinct(np.concatenate([np.flatnonzero(examples.labels), negative[drawn]]))
+    return np.sort(np.concatenate([np.flatnonzero(examples.labels), negative[drawn]]))
 
 
 def boltzmann_sample(

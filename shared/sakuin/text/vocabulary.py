@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from sakuin.arrays import distinct
 from sakuin.text import sudachi
 from sakuin.text.characters import fold
 from sakuin.text.documents import Passages
@@ -122,8 +123,7 @@ def _count_articles(segmenter: Segmenter, terms: int, texts: Sequence[str]) -> N
     for passages in _batches(texts if terms else ()):
         segments = segmenter.segment(passages)
         rows = np.repeat(np.arange(len(passages.texts)), np.diff(segments.offsets))
-        pairs = np.sort(rows * terms + segments.tokens)
-        articles += np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] % terms, minlength=terms)
+        articles += np.bincount(distinct(rows * terms + segments.tokens) % terms, minlength=terms)
     return articles
 
 
